@@ -1,0 +1,53 @@
+"""Globally consistent decisions about language: classifiers propose, constraints dispose."""
+
+from __future__ import annotations
+
+import importlib
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from congruo.coref.markables import Markable
+    from congruo.coref.resolver import Resolver, load
+    from congruo.document import Document, Entity, Mention
+    from congruo.errors import CongruoError
+    from congruo.formats.results import read_json
+    from congruo.solve.constraints import Constraint
+    from congruo.solve.partition import cluster
+
+__version__ = "0.1.0"
+__all__ = [
+    "CongruoError",
+    "Constraint",
+    "Document",
+    "Entity",
+    "Markable",
+    "Mention",
+    "Resolver",
+    "cluster",
+    "load",
+    "read_json",
+]
+
+# Names are imported on first use, so that `import congruo` loads no heavy library.
+_HOMES = {
+    "CongruoError": "errors",
+    "Constraint": "solve.constraints",
+    "Document": "document",
+    "Entity": "document",
+    "Markable": "coref.markables",
+    "Mention": "document",
+    "Resolver": "coref.resolver",
+    "cluster": "solve.partition",
+    "load": "coref.resolver",
+    "read_json": "formats.results",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'congruo' has no attribute {name!r}")
+    return getattr(importlib.import_module(f"congruo.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return [*__all__, "__version__"]

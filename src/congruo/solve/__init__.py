@@ -1,0 +1,1 @@
+"""Partitions under constraints: numbers only, no linguistics."""

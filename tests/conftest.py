@@ -1,0 +1,20 @@
+import pytest
+from hypothesis import settings
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture
+def run(capsys, monkeypatch):
+    """Call the command line in this process; return its status, output and errors."""
+    from congruo.cli import main
+
+    def call(*arguments):
+        arguments = [str(argument) for argument in arguments]
+        monkeypatch.setattr("sys.argv", ["congruo", *arguments])
+        with pytest.raises(SystemExit) as stop:
+            main(arguments)
+        return stop.value.code, *capsys.readouterr()
+
+    return call

@@ -1,0 +1,51 @@
+"""Slow and obvious versions of the decoders, and random problems for them."""
+
+from itertools import combinations
+
+from hypothesis import strategies as st
+
+
+@st.composite
+def problems(draw, largest=7, bound=True):
+    n = draw(st.integers(2, largest))
+    possible = list(combinations(range(n), 2))
+    costs = st.integers(0, 20).map(lambda k: k / 20)
+    return {
+        "n": n,
+        "pairs": [(*pair, draw(costs)) for pair in possible if draw(st.integers(0, 3))],
+        "cannot_link": draw(st.lists(st.sampled_from(possible), max_size=n)),
+        "bound": draw(st.lists(st.integers(0, n - 1), max_size=3 * bound)),
+    }
+
+
+def partitions(n):
+    """Every partition, as the first member of each mention's set."""
+    if n == 0:
+        yield []
+        return
+    for labels in partitions(n - 1):
+        for label in {*labels, n - 1}:
+            yield [*labels, label]
+
+
+def labels_of(clusters):
+    return [first for _, first in sorted((m, members[0]) for members in clusters for m in members)]
+
+
+def cost(labels, pairs, objective="seed"):
+    counted = [pair for pair in pairs if objective == "all" or pair[2] <= 0.5]
+    return sum(w if labels[i] == labels[j] else 1 - w for i, j, w in counted)
+
+
+def separates(labels, cannot_link):
+    return all(labels[i] != labels[j] for i, j in cannot_link)
+
+
+def greedy(n, ordered_pairs, cannot_link):
+    labels = list(range(n))
+    for i, j, w in ordered_pairs:
+        low, high = sorted((labels[i], labels[j]))
+        merged = [low if label == high else label for label in labels]
+        if w <= 0.5 and separates(merged, cannot_link):
+            labels = merged
+    return labels
