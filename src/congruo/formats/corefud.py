@@ -1,0 +1,124 @@
+"""Between CoNLL-U documents and the plain `Document` that a resolver takes and returns."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+from collections.abc import Iterator
+from itertools import count
+
+from congruo.document import Document, Sentence, Word
+from congruo.formats.brackets import STANDARD_HEADER, Span, write_brackets
+from congruo.formats.conllu import (
+    FORM,
+    ID,
+    MISC,
+    Block,
+    ConlluDocument,
+    Row,
+    misc_value,
+    split_comment,
+)
+from congruo.formats.trees import Trees
+
+# These name entities by id, so they are void once the entities are replaced.
+_ENTITY_ATTRIBUTES = {"Entity", "SplitAnte", "Split", "Bridge"}
+
+
+def to_document(source: ConlluDocument) -> Document:
+    """Take the words, sentence breaks and speakers; no syntax and no mentions."""
+    parts: list[str] = []
+    words: list[Word] = []
+    sentences, offset = [], 0
+    for block in source.blocks:
+        if parts:
+            parts.append(" " if block.comment("newpar", "newpar id") is None else "\n\n")
+            offset += len(parts[-1])
+        first, space = len(words), ""
+        for token, forms in _tokens(block):
+            offset += len(space)
+            parts += [space, token[FORM]]
+            end = offset + len(token[FORM])
+            exact = "".join(forms) == token[FORM]
+            for form in forms:
+                words.append(Word(offset, offset + len(form) if exact else end, form))
+                offset += len(form) * exact
+            offset, space = end, " " * (misc_value(token, "SpaceAfter") != "No")
+        if len(words) > first:
+            sentences.append(Sentence(range(first, len(words)), block.comment("speaker")))
+    return Document("".join(parts), id=source.id, words=words, sentences=sentences)
+
+
+def _tokens(block: Block) -> Iterator[tuple[Row, list[str]]]:
+    """Each token of the text, with the forms of its words."""
+    forms = [row[FORM] for row in block.rows if row[ID].isdecimal()]
+    covered = 0
+    for row in block.rows:
+        first, _, last = row[ID].partition("-")
+        if "." not in first and int(first) > covered:
+            covered = int(last or first)
+            yield row, forms[int(first) - 1 : covered]
+
+
+def from_document(document: Document) -> ConlluDocument:
+    """Lay out a document's words and sentences as CoNLL-U, without entities."""
+    name = re.sub(r"[\s/]+", "_", document.id or "text")
+    text, words, blocks = document.text, document.words, []
+    for number, sentence in enumerate(document.sentences, 1):
+        rows, written = [], ""
+        for position, index in enumerate(sentence.words, 1):
+            word = words[index]
+            glued = index + 1 < len(words) and words[index + 1].start == word.end
+            form = unicodedata.normalize("NFC", text[word.start : word.end])
+            rows.append([str(position), form, *"_" * 7, "SpaceAfter=No" if glued else "_"])
+            written += form + " " * (not glued)
+        blocks.append(Block([f"# sent_id = {name}-{number}", f"# text = {written.strip()}"], rows))
+    if blocks:
+        blocks[0].comments.insert(0, f"# newdoc id = {name}")
+    return ConlluDocument(name, blocks)
+
+
+def with_entities(
+    source: ConlluDocument, resolved: Document, ids: Iterator[int] | None = None
+) -> ConlluDocument:
+    """A copy of `source` with the entities of `resolved` in place of its own.
+
+    Entity ids must be unique in a file, so its documents share one counter, `ids`.
+    """
+    trees, spans = Trees(source), []
+    for entity, number in zip(resolved.entities, ids or count(1), strict=False):
+        for mention in entity.mentions:
+            first, last = (source.word_nodes[mention.words[k]] for k in (0, -1))
+            nodes = tuple(range(first, last + 1))
+            declared = first if mention.head is None else source.word_nodes[mention.head]
+            spans.append(
+                Span(f"e{number}", nodes, trees.head(nodes) if trees.present else declared)
+            )
+    values = write_brackets(spans, STANDARD_HEADER)
+    blocks, nodes_seen = [], count()
+    for block in source.blocks:
+        comments = [line for line in block.comments if split_comment(line)[0] != "global.Entity"]
+        rows = [
+            row if "-" in row[ID] else _with_entity(row, values.get(next(nodes_seen)))
+            for row in block.rows
+        ]
+        blocks.append(Block(comments, rows, block.lines))
+    if blocks:
+        comments = blocks[0].comments
+        keys = [split_comment(line)[0] for line in comments]
+        place = next((k for k, key in enumerate(keys) if key in ("newdoc", "newdoc id")), None)
+        if place is None:
+            place = int(keys[:1] == ["global.columns"])  # that one must be a file's first line
+            comments.insert(place, f"# newdoc id = {'_'.join(source.id.split())}")
+        comments.insert(place + 1, f"# global.Entity = {'-'.join(STANDARD_HEADER)}")
+    return ConlluDocument(source.id, blocks, STANDARD_HEADER, spans, source.source)
+
+
+def _with_entity(row: Row, value: str | None) -> Row:
+    items = [] if row[MISC] == "_" else row[MISC].split("|")
+    items = [item for item in items if item.partition("=")[0] not in _ENTITY_ATTRIBUTES]
+    if value:
+        items.insert(
+            next((k for k, i in enumerate(items) if i > "Entity"), len(items)), f"Entity={value}"
+        )
+    return [*row[:MISC], "|".join(items) or "_"]
