@@ -1,0 +1,3 @@
+from congruo.cli import main
+
+main()

@@ -1,0 +1,79 @@
+"""congruo train"""
+
+from __future__ import annotations
+
+import shlex
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from congruo.errors import CongruoError, require_choice
+from congruo.files import check_writable, read_text
+from congruo.formats.conllu import read_conllu
+
+
+def train(
+    corpora: Annotated[
+        list[str],
+        typer.Argument(
+            help="CorefUD files. FILE,lang=en,scheme=gum,share=0.5 gives one its own language, "
+            "scheme and share of each epoch."
+        ),
+    ],
+    output: Annotated[Path, typer.Option("--output", "-o", help="The model's folder.")],
+    lang: Annotated[
+        str | None, typer.Option(help="de or en. By default that of the first corpus.")
+    ] = None,
+    scheme: Annotated[str, typer.Option(help="The scheme that the corpora follow.")] = "general",
+    dev: Annotated[
+        list[str] | None, typer.Option(help="FILE or FILE,scheme=S to score, for the card.")
+    ] = None,
+    epochs: Annotated[int, typer.Option(min=1, help="Passes over the corpora.")] = 20,
+    seed: Annotated[int, typer.Option(min=0, max=2**32, help="Fixes every random choice.")] = 0,
+    about: Annotated[
+        Path | None, typer.Option(help="Markdown for the card: purpose, licence, credits.")
+    ] = None,
+) -> None:
+    """Train a model on CorefUD files."""
+    from congruo.cli.progress import progress
+    from congruo.coref.model import check_replaceable
+    from congruo.coref.training import card, run
+
+    check_replaceable(output)
+    check_writable(output / "config.json", [])
+    description = read_text(about) if about else None
+    listed = []
+    for spec in corpora:
+        path, options = _split(spec, "lang", "scheme", "share")
+        language = options.get("lang") or lang or run.corpus_language(path)
+        lang = lang or language
+        try:
+            share = float(options.get("share", 1))
+        except ValueError:
+            raise CongruoError(f"The share in {spec} is not a number.") from None
+        listed.append(run.Corpus(path, language, options.get("scheme", scheme), share))
+    assert lang is not None
+    held_out = [
+        (run.Corpus(path, lang, options.get("scheme", scheme)), read_conllu(path))
+        for path, options in (_split(spec, "scheme") for spec in dev or [])
+    ]
+    with progress() as report:
+        model = run.train(listed, lang, epochs, seed, report)
+    results = [card.measure(model, corpus, documents) for corpus, documents in held_out]
+    command = shlex.join(["congruo", *sys.argv[1:]])
+    model.save(output, card.write_card(output.resolve().name, model, description, results, command))
+    for result in results:
+        print(f"{result.name}: CoNLL F1 {result.f1:.1f} ({result.match} match)")
+    print(f"Wrote {output}")
+
+
+def _split(spec: str, *keys: str) -> tuple[Path, dict[str, str]]:
+    """FILE,key=value,... A comma that starts no option belongs to the file's name."""
+    options = {}
+    while not Path(spec).exists() and "," in spec and "=" in (last := spec.rpartition(","))[2]:
+        key, _, value = last[2].partition("=")
+        require_choice("corpus option", key, keys)
+        spec, options[key] = last[0], value
+    return Path(spec), options

@@ -1,0 +1,1 @@
+"""Coreference: parse, markables, candidate pairs, costs, clusters."""

@@ -1,0 +1,1 @@
+"""What the network sees: symbols for words and markables, and numbers for pairs."""

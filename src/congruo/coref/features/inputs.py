@@ -1,0 +1,41 @@
+"""A document's arrays, ready for the network."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from congruo.coref.analysis import Analysis
+from congruo.coref.features.symbols import markable_symbols, word_symbols
+from congruo.coref.features.table import Column, Table
+
+SPECIFIC_COLUMNS = 3  # the last ones of both kinds of symbols
+
+
+class Inputs(NamedTuple):
+    """What the encoder reads. Symbol 0 is any that the model does not know."""
+
+    word_symbols: Column
+    word_rows: Column
+    symbols: Column  # of the markables, as are the rest
+    traits: NDArray[np.float32]
+    anchors: Column  # head, first word, last word, governor
+
+    @classmethod
+    def of(cls, analysis: Analysis, table: Table, vocabulary: Mapping[str, int]) -> Inputs:
+        """Number a document's symbols."""
+        return cls(
+            _numbered(word_symbols(analysis), vocabulary),
+            table.rows,
+            _numbered(markable_symbols(analysis), vocabulary),
+            table.traits,
+            np.stack([table.head, table.left, table.right, table.governor], axis=1),
+        )
+
+
+def _numbered(rows: Iterable[tuple[str, ...]], vocabulary: Mapping[str, int]) -> Column:
+    number = vocabulary.get
+    return np.array([[number(symbol, 0) for symbol in row] for row in rows], np.int32)

@@ -1,0 +1,66 @@
+"""What the resolver needs to know about a language."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from congruo.coref.syntax import Token
+
+
+class Pronoun(NamedTuple):
+    """A pronoun's analysis, in terms that all languages share."""
+
+    kind: str  # personal, possessive, reflexive, relative or demonstrative
+    family: str  # its nearest English subject form: I, we, you, he, she, it, they, this, ...
+    person: int  # 0 if unknown
+    readings: int
+
+
+class Agreement(NamedTuple):
+    """A noun's readings: those it surely lies within, and those its form suggests."""
+
+    sure: int
+    likely: int
+
+
+def forms(table: Mapping[str, Pronoun]) -> dict[str, Pronoun]:
+    """Spread a table whose keys list several forms."""
+    return {form: pronoun for listed, pronoun in table.items() for form in listed.split()}
+
+
+class Language(ABC):
+    """Rules and word lists. All lists are in lower case."""
+
+    code: str
+    pipeline: str
+    compounds: bool  # written as one word
+    grammatical_gender: bool
+    common_words: frozenset[str]  # frequent here and rare in the other languages
+    determiners: Mapping[str, str]  # form -> definite, indefinite, demonstrative, ...
+    speech_verbs: frozenset[str]
+    titles: frozenset[str]
+    headings: frozenset[str]  # look like a speaker's label, but are none
+    place_adverbs: frozenset[str]
+    quotes: Mapping[str, str]  # opening mark -> the marks that can close it
+
+    @abstractmethod
+    def reshape(self, tokens: Sequence[Token]) -> None:
+        """Turn the parser's tree into the one that `syntax` describes."""
+
+    @abstractmethod
+    def pronoun(self, token: Token, initial: bool) -> Pronoun | None:
+        """Analyse a pronoun. `initial` says that its capital letter would mean nothing."""
+
+    @abstractmethod
+    def is_pleonastic(self, token: Token) -> bool:
+        """Tell whether a pronoun surely refers to nothing."""
+
+    @abstractmethod
+    def agreement(self, noun: Token, traits: Mapping[str, float]) -> Agreement:
+        """The readings of a phrase with this head and these lexical traits."""
+
+    @abstractmethod
+    def stem(self, token: Token) -> str:
+        """A form that the inflections of a word share."""

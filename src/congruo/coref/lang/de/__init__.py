@@ -1,0 +1,138 @@
+"""German, over the TIGER trees of spaCy's pipeline."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping, Sequence
+from types import MappingProxyType
+
+from congruo.coref.lang.base import Agreement, Language, Pronoun
+from congruo.coref.lang.de import tree, words
+from congruo.coref.lang.de.words import HE, IT, SHE, THEY
+from congruo.coref.readings import (
+    ANY,
+    COLLECTIVE,
+    FEMININE,
+    MASCULINE,
+    NEUTER,
+    NEUTER_PERSON,
+    PLURAL,
+    SINGULAR,
+)
+from congruo.coref.syntax import Token
+
+_GENDERS = {"Masc": MASCULINE, "Fem": FEMININE, "Neut": NEUTER}
+_FAMILIES = {HE: "he", SHE: "she", IT: "it", THEY: "they"}
+_ENDING = re.compile(r"(?<=...)(ern|en|es|e|s|n)$")
+_PLAIN = str.maketrans({"ä": "a", "ö": "o", "ü": "u", "ß": "ss"})
+
+
+class German(Language):
+    code = "de"
+    pipeline = "de_core_news_md"
+    compounds = True
+    grammatical_gender = True
+    common_words = words.COMMON
+    determiners = words.DETERMINERS
+    speech_verbs = words.SPEECH_VERBS
+    titles = words.TITLES
+    headings = words.HEADINGS
+    place_adverbs = frozenset({"hier", "dort"})
+    quotes = MappingProxyType(
+        {'"': '"“”', "„": '“”"', "“": '”"', "»": "«", "«": "»", "‚": "‘’'", "›": "‹", "``": "''"}
+    )
+
+    def reshape(self, tokens: Sequence[Token]) -> None:
+        tree.reshape(tokens)
+
+    def pronoun(self, token: Token, initial: bool) -> Pronoun | None:
+        lower, tag = token.lower, token.tag
+        determines = token.rel in ("det", "poss")
+        before_noun = token.pos == "DET" or tag.startswith("PPOS")
+        if lower in words.POSSESSIVE and (determines or before_noun):
+            found = words.POSSESSIVE[lower]
+        elif lower in words.PERSONAL:
+            found = _personal(token)
+        elif lower in words.D_READINGS and tag in ("PRELS", "PRELAT", "PDS"):
+            return _d_pronoun(token, "demonstrative" if tag == "PDS" else "relative")
+        elif lower in ("dessen", "deren"):
+            return _d_pronoun(token, "demonstrative")
+        else:
+            return None
+        if token.form[0].isupper() and lower.startswith(("sie", "ih")) and found.readings & PLURAL:
+            if not initial:
+                return Pronoun(found.kind, "you", 2, ANY)
+            return found._replace(person=0)  # may be the polite form
+        return found
+
+    def is_pleonastic(self, token: Token) -> bool:
+        if token.lower not in ("es", "'s") or token.head is None:
+            return False
+        verb = token.head
+        impersonal = verb.lower.startswith(words.WEATHER_STEMS) or verb.lemma == "geben"
+        announces_clause = any(child.dep == "re" for child in token.children)
+        return token.rel == "expl" or announces_clause or (token.rel == "subj" and impersonal)
+
+    def agreement(self, noun: Token, traits: Mapping[str, float]) -> Agreement:
+        number, gender = noun.morph.get("Number"), _GENDERS.get(noun.morph.get("Gender", ""))
+        if noun.pos == "PROPN" and traits["person"] > 0.5:
+            natural = MASCULINE * (traits["female"] < 0.7) | FEMININE * (traits["male"] < 0.7)
+            return Agreement(ANY, natural or SINGULAR)
+        if number is None or noun.pos != "NOUN":
+            return Agreement(ANY, PLURAL if number == "Plur" else gender or ANY)
+        article = noun.child("det")
+        confirmed = number == (_verb_number(noun) or (article and article.morph.get("Number")))
+        if number == "Plur":
+            return Agreement(THEY if confirmed else ANY, PLURAL)
+        collective = COLLECTIVE * (traits["group"] > 0.2 or traits["place"] > 0.3)
+        likely = (gender or SINGULAR) | collective * (traits["group"] > 0.5)
+        if noun.lemma in words.NEUTER_PEOPLE or (gender == NEUTER and traits["person"] > 0.5):
+            likely |= NEUTER_PERSON
+        # Two nouns for one thing can differ in gender, so only number binds the whole set.
+        return Agreement(SINGULAR | NEUTER_PERSON | collective if confirmed else ANY, likely)
+
+    def stem(self, token: Token) -> str:
+        word = token.lower if token.pos == "PROPN" else token.lemma
+        return _ENDING.sub("", word.rstrip("'.").translate(_PLAIN))
+
+
+def _verb_number(subject: Token) -> str | None:
+    """The number that a subject's finite verb shows."""
+    verb = subject.head
+    if subject.rel != "subj" or verb is None or subject.child("conj"):
+        return None
+    if verb.lemma == "sein" and (predicate := verb.child("pred")) and predicate.pos == "NOUN":
+        return None  # the copula can agree with the predicate instead
+    chain = [verb, *(child for child in verb.children if child.rel == "aux")]
+    finite = next((part for part in chain if part.tag.endswith("FIN")), None)
+    if finite is None:
+        return None
+    return "Plur" if finite.lower.endswith("n") or finite.lower == "sind" else "Sing"
+
+
+def _narrowed(token: Token, readings: int) -> int:
+    number = _verb_number(token)
+    narrowed = readings & {"Plur": THEY, "Sing": ~THEY, None: ANY}[number]
+    return narrowed or readings
+
+
+def _personal(token: Token) -> Pronoun:
+    found = words.PERSONAL[token.lower]
+    if token.lower == "ihr" and token.rel == "subj":
+        return words.PERSONAL["euch"]
+    if token.lower == "sie":
+        readings = _narrowed(token, found.readings)
+        return found._replace(family=_FAMILIES.get(readings, found.family), readings=readings)
+    return found._replace(kind="reflexive") if token.tag == "PRF" else found
+
+
+def _d_pronoun(token: Token, kind: str) -> Pronoun:
+    readings = words.D_READINGS[token.lower]
+    if token.lower in ("der", "welcher", "dieser", "jener") and token.rel == "subj":
+        readings = HE
+    if readings == IT and kind == "demonstrative":
+        return Pronoun(kind, "this", 3, ANY)  # "das sind meine Eltern"
+    readings = _narrowed(token, readings)
+    return Pronoun(
+        kind, "who" if kind == "relative" else _FAMILIES.get(readings, "these"), 3, readings
+    )

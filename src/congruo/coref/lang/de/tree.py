@@ -1,0 +1,83 @@
+"""Reshape TIGER trees, in which prepositions, auxiliaries and conjunctions are heads."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from congruo.coref.syntax import NOMINALS, NOUNS, VERBS, Token, promote, promote_object
+
+_RELATIONS = {
+    dep: rel
+    for rel, deps in {
+        "root": "ROOT",
+        "subj": "sb",
+        "obj": "oa oa2 og",
+        "iobj": "da",
+        "pred": "pd",
+        "obl": "op sbp cvc ams",
+        "nmod": "mnr pg",
+        "poss": "ag",
+        "name": "pnc",
+        "appos": "app",
+        "relcl": "rc",
+        "acl": "re",
+        "comp": "rs",
+        "conj": "cj",
+        "cc": "cd ju",
+        "mark": "cp pm cm",
+        "advmod": "ng svp avc adc",
+        "expl": "ep ph",
+        "voc": "vo",
+        "case": "ac",
+        "nummod": "nmc",
+        "punct": "punct",
+    }.items()
+    for dep in deps.split()
+}
+_KERNEL = {"DET": "det", "ADJ": "amod", "NUM": "nummod", "PROPN": "name", "NOUN": "compound"}
+
+
+def reshape(tokens: Sequence[Token]) -> None:
+    """Relabel the tokens, then move content words up."""
+    for token in tokens:
+        token.rel = _relation(token)
+    for token in tokens:
+        if token.rel == "conj" and token.head and token.head.dep == "cd" and token.head.head:
+            token.attach(token.head.head, "conj")
+    for token in tokens:
+        if token.pos == "ADP" and (kernel := [c for c in token.children if c.dep == "nk"]):
+            nouns = [c for c in kernel if c.pos in NOUNS] or [
+                c for c in kernel if c.pos in NOMINALS
+            ]
+            promote_object(nouns[0] if nouns else kernel[-1])
+    for token in tokens:
+        verb = token
+        while verb.tag[:2] in ("VA", "VM") and verb.rel != "aux" and (main := _main_verb(verb)):
+            promote(main, verb.rel, "aux")
+            verb = main
+
+
+def _main_verb(auxiliary: Token) -> Token | None:
+    return next((c for c in auxiliary.children if c.dep == "oc" and c.rel == "xcomp"), None)
+
+
+def _relation(token: Token) -> str:
+    dep, verbal = token.dep, token.pos in VERBS
+    if dep in ("nk", "pnc") and _is_genitive_name(token):
+        return "poss"
+    if dep == "nk":
+        return "poss" if token.tag == "PPOSAT" else _KERNEL.get(token.pos, "other")
+    if dep == "oc":
+        return "xcomp" if verbal and not token.tag.endswith(("FIN", "IMP")) else "comp"
+    if dep in ("mo", "cc"):
+        return "advcl" if verbal else "obl" if token.pos in NOMINALS | {"ADP"} else "advmod"
+    if dep == "sb" and verbal:
+        return "comp"
+    return _RELATIONS.get(dep, "other")
+
+
+def _is_genitive_name(token: Token) -> bool:
+    """Annas Freund, which the parser can take for one name."""
+    head = token.head
+    before_noun = head is not None and head.pos == "NOUN" and head.index > token.index
+    return before_noun and token.pos == "PROPN" and token.lower.endswith(("s", "'"))

@@ -1,0 +1,100 @@
+"""German word lists."""
+
+from congruo.coref.lang.base import Pronoun, forms
+from congruo.coref.readings import (
+    ANY,
+    COLLECTIVE,
+    FEMININE,
+    MASCULINE,
+    NEUTER,
+    NEUTER_PERSON,
+    PLURAL,
+)
+
+HE = MASCULINE | NEUTER_PERSON
+SHE = FEMININE | NEUTER_PERSON
+IT = NEUTER | NEUTER_PERSON
+THEY = PLURAL | COLLECTIVE
+_ONE = ANY & ~THEY
+
+PERSONAL = forms(
+    {
+        "ich mich mir": Pronoun("personal", "I", 1, _ONE),
+        "wir uns": Pronoun("personal", "we", 1, ANY),  # a monarch or a firm says it too
+        "du dich dir": Pronoun("personal", "you", 2, _ONE),
+        "euch": Pronoun("personal", "ye", 2, ANY),
+        "er ihn": Pronoun("personal", "he", 3, HE),
+        "ihm": Pronoun("personal", "he", 3, HE | IT),
+        "es 's": Pronoun("personal", "it", 3, IT),
+        "sie": Pronoun("personal", "she/they", 3, SHE | THEY),
+        "ihr": Pronoun("personal", "she", 3, SHE),
+        "ihnen": Pronoun("personal", "they", 3, THEY),
+        "sich": Pronoun("reflexive", "self", 0, ANY),
+    }
+)
+# A possessive's stem agrees with the possessor, its ending with what is possessed.
+POSSESSIVE = forms(
+    {
+        " ".join(
+            stem + end for stem in stems.split() for end in ("", "e", "em", "en", "er", "es")
+        ): (Pronoun("possessive", family, person, readings))
+        for stems, family, person, readings in (
+            ("mein", "I", 1, _ONE),
+            ("unser unsr", "we", 1, ANY),
+            ("dein", "you", 2, _ONE),
+            ("euer eur", "ye", 2, ANY),
+            ("sein", "he/it", 3, HE | IT),
+            ("ihr", "she/they", 3, SHE | THEY),
+        )
+    }
+)
+# Relative and demonstrative pronouns, by form alone.
+D_READINGS = {
+    form: readings
+    for listed, readings in {
+        "der dieser jener welcher derselbe": HE | SHE | THEY,
+        "die diese jene welche dieselbe deren derer": SHE | THEY,
+        "das dies dieses jenes welches dasselbe was": IT,
+        "den diesen jenen welchen denselben": HE | THEY,
+        "dem diesem jenem welchem demselben dessen": HE | IT,
+        "denen": THEY,
+    }.items()
+    for form in listed.split()
+}
+
+DETERMINERS = {
+    stem + end: kind
+    for kind, stems in {
+        "indefinite": "ein einig manch",
+        "demonstrative": "dies jen solch",
+        "negative": "kein",
+        "universal": "jed all beid",
+        "other": "ander",
+        "question": "welch",
+    }.items()
+    for stem in stems.split()
+    for end in ("", "e", "em", "en", "er", "es")
+} | dict.fromkeys("der die das den dem des".split(), "definite")
+COMMON = frozenset(
+    """der die das und ist nicht ein eine einen einem sie er es ich du wir zu mit sich auf für von
+    dem den des im auch als aber dass hatte wurde sind sein seine seinen ihr ihre ihren ihn ihm
+    nach bei aus wie noch sagte kam ging hallo guten ja nein""".split()
+)
+SPEECH_VERBS = frozenset(
+    """sagen fragen antworten rufen flüstern erwidern entgegnen meinen sprechen schreien murmeln
+    erklären betonen erzählen denken schreiben versetzen bemerken fahren fügen seufzen lachen
+    wiederholen bitten berichten warnen fordern klagen brummen stammeln beginnen unterbrechen
+    ergänzen behaupten versichern kritisieren erinnern so""".split()
+)
+TITLES = frozenset(
+    "herr herrn frau fräulein dr. dr prof. prof professor doktor graf gräfin don donna".split()
+)
+HEADINGS = frozenset("kapitel teil buch akt aufzug auftritt szene scene bild abschnitt".split())
+WEATHER_STEMS = tuple("regne geregnet schnei geschneit hagel donner niesel dämmer blitzte".split())
+NEUTER_PEOPLE = {
+    "mädchen": SHE,
+    "mädel": SHE,
+    "fräulein": SHE,
+    "weib": SHE,
+    "frauenzimmer": SHE,
+}

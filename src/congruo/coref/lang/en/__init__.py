@@ -1,0 +1,120 @@
+"""English, over the ClearNLP trees of spaCy's pipeline."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from types import MappingProxyType
+
+from congruo.coref.lang.base import Agreement, Language, Pronoun
+from congruo.coref.lang.en import words
+from congruo.coref.readings import ANY, COLLECTIVE, FEMININE, HUMAN, MASCULINE, NEUTER, PLURAL
+from congruo.coref.syntax import Token, promote_object
+
+_RELATIONS = {
+    dep: rel
+    for rel, deps in {
+        "root": "ROOT",
+        "subj": "nsubj nsubjpass",
+        "obj": "dobj",
+        "iobj": "dative",
+        "pred": "attr acomp oprd",
+        "obl": "prep agent pobj pcomp npadvmod",
+        "compound": "compound nmod",
+        "det": "det predet",
+        "comp": "ccomp csubj csubjpass",
+        "aux": "aux auxpass",
+        "advmod": "advmod neg prt quantmod",
+        "cc": "cc preconj",
+    }.items()
+    for dep in deps.split()
+} | {
+    dep: dep
+    for dep in "expl poss appos amod nummod case relcl acl xcomp advcl mark conj punct".split()
+}
+
+
+class English(Language):
+    code = "en"
+    pipeline = "en_core_web_md"
+    compounds = False
+    grammatical_gender = False
+    common_words = words.COMMON
+    determiners = words.DETERMINERS
+    speech_verbs = words.SPEECH_VERBS
+    titles = words.TITLES
+    headings = words.HEADINGS
+    place_adverbs = frozenset({"here", "there"})
+    quotes = MappingProxyType(
+        {'"': '"”', "“": '”"', "``": "''\"", "«": "»", "‘": "’'", "'": "'’", "`": "'"}
+    )
+
+    def reshape(self, tokens: Sequence[Token]) -> None:
+        for token in tokens:
+            token.rel = _RELATIONS.get(token.dep, "other")
+            head = token.head
+            if token.rel == "compound" and head is not None and head.pos == "PROPN":
+                one_name = token.entity == "person" and token.entity_start == head.entity_start
+                if one_name or token.lower in self.titles:
+                    token.rel = "name"
+        for token in tokens:
+            if token.dep == "pobj" and token.head is not None and token.head.dep != "pobj":
+                promote_object(token)
+
+    def pronoun(self, token: Token, initial: bool) -> Pronoun | None:
+        lower = token.lower
+        if (found := words.PRONOUNS.get(lower)) is not None:
+            ambiguous = lower in ("'s", "mine", "em", "ya", "i") or token.form in ("US", "IT")
+            if ambiguous and token.pos != "PRON":
+                return None
+            return found._replace(kind="possessive") if token.tag == "PRP$" else found
+        if lower in words.RELATIVES and token.tag[0] == "W":
+            relative = any(above.rel == "relcl" for above in token.ancestors())
+            return Pronoun("relative", "who", 3, ANY) if relative else None
+        if lower in words.DEMONSTRATIVES and token.rel not in ("det", "mark", "advmod"):
+            return words.DEMONSTRATIVES[lower]
+        return None
+
+    def is_pleonastic(self, token: Token) -> bool:
+        verb = token.head
+        if token.lower != "it" or token.rel != "subj" or verb is None:
+            return token.rel == "expl"
+        predicate = verb.child("pred")
+        if verb.lemma in ("begin", "start", "stop", "keep", "go"):
+            verb = verb.child("xcomp") or verb
+        if verb.lemma in words.WEATHER_VERBS:
+            return True
+        if predicate and predicate.lower in words.WEATHER_WORDS and not predicate.child("det"):
+            return True
+        clauses = [
+            child
+            for child in verb.children + (predicate.children if predicate else [])
+            if child.index > verb.index and child.rel in ("comp", "xcomp")
+        ]
+        if verb.lemma in words.RAISING_VERBS or verb.lemma == "be" or token.dep == "nsubjpass":
+            marks = [clause.child("mark") for clause in clauses]
+            if any(mark and mark.lower in ("that", "whether") for mark in marks):
+                return True
+        # "It is hard to see the point", but not "It is hard to see".
+        adjective = verb.lemma == "be" and predicate is not None and predicate.pos == "ADJ"
+        return adjective and any(c.tag == "VB" and c.child("obj", "comp") for c in clauses)
+
+    def agreement(self, noun: Token, traits: Mapping[str, float]) -> Agreement:
+        if noun.tag in ("NNS", "NNPS") or noun.lower in words.PLURAL_IN_SENSE:
+            one_thing = noun.lower in words.SINGULAR_IN_SENSE or noun.lower.endswith("ics")
+            sure = noun.tag == "NNS" and noun.form.islower() and not one_thing
+            return Agreement(PLURAL | COLLECTIVE if sure else ANY, PLURAL)
+        if noun.pos not in ("NOUN", "PROPN"):
+            return Agreement(ANY, ANY)
+        likely = NEUTER | COLLECTIVE * (traits["group"] > 0.3)
+        if traits["person"] > 0.3:
+            gender = (MASCULINE * (traits["female"] < 0.7)) | (FEMININE * (traits["male"] < 0.7))
+            likely = (gender or HUMAN) | likely * (traits["person"] < 0.7)
+        # Only a noun for a man or a woman is sure: any other can be "they" or stand for a kind.
+        gendered = (
+            noun.pos == "NOUN" and traits["person"] > 0.85 and likely in (MASCULINE, FEMININE)
+        )
+        sure = gendered and max(traits["male"], traits["female"]) >= 1
+        return Agreement(likely | COLLECTIVE | NEUTER if sure else ANY, likely)
+
+    def stem(self, token: Token) -> str:
+        return token.lemma.removesuffix(".")

@@ -1,0 +1,75 @@
+"""English word lists."""
+
+from congruo.coref.lang.base import Pronoun, forms
+from congruo.coref.readings import (
+    ANY,
+    COLLECTIVE,
+    FEMININE,
+    HUMAN,
+    MASCULINE,
+    NEUTER,
+    PLURAL,
+)
+
+_FAMILIES = {
+    # family: person, readings, personal, possessive and reflexive forms
+    "I": (1, HUMAN | NEUTER, "i me", "my mine", "myself"),
+    "we": (1, ANY & ~HUMAN, "we us 's", "our ours", "ourselves ourself"),
+    "you": (2, ANY, "you thou thee ye ya", "your yours thy thine", "yourself yourselves thyself"),
+    "he": (3, MASCULINE, "he him", "his", "himself"),
+    "she": (3, FEMININE, "she her", "hers", "herself"),
+    "it": (3, NEUTER | COLLECTIVE, "it", "its", "itself"),
+    "they": (3, PLURAL | COLLECTIVE, "they them 'em em", "their theirs", "themselves themself"),
+}
+PRONOUNS = forms(
+    {
+        listed: Pronoun(kind, family, person, readings)
+        for family, (person, readings, *by_kind) in _FAMILIES.items()
+        for kind, listed in zip(("personal", "possessive", "reflexive"), by_kind, strict=True)
+    }
+)
+DEMONSTRATIVES = forms(
+    {
+        "this that": Pronoun("demonstrative", "this", 3, ANY),
+        "these those": Pronoun("demonstrative", "these", 3, PLURAL | COLLECTIVE),
+    }
+)
+RELATIVES = frozenset("who whom whose which that".split())
+
+DETERMINERS = {
+    form: kind
+    for kind, listed in {
+        "definite": "the",
+        "indefinite": "a an some",
+        "demonstrative": "this that these those",
+        "negative": "no neither",
+        "universal": "every each all any both either",
+        "other": "another",
+        "question": "which what whatever",
+    }.items()
+    for form in listed.split()
+}
+COMMON = frozenset(
+    """the and of to is that it he she they with for his her you are were this have has had not but
+    at by from on be been my we our their him them said would which who there i a""".split()
+)
+SPEECH_VERBS = frozenset(
+    """say ask answer reply cry shout whisper tell add continue exclaim murmur mutter remark observe
+    call declare explain insist repeat return respond sigh laugh think write state note argue warn
+    demand inquire enquire begin protest suggest announce admit agree yell scream snap interrupt
+    comment conclude recall claim urge beg plead retort resume stammer growl gasp go""".split()
+)
+TITLES = frozenset(
+    """mr mr. mrs mrs. ms ms. miss dr dr. prof prof. professor sir lady lord madam madame monsieur
+    captain colonel general major president senator judge justice king queen prince princess uncle
+    aunt st. rev. governor mayor doctor author minister secretary""".split()
+)
+HEADINGS = frozenset("chapter part book act scene section volume figure table note".split())
+WEATHER_VERBS = frozenset("rain snow hail drizzle sleet thunder".split())
+WEATHER_WORDS = frozenset(
+    """raining snowing sunny rainy cloudy windy foggy stormy snowy midnight noon o'clock dusk dawn
+    morning evening night""".split()
+)
+RAISING_VERBS = frozenset("seem appear happen turn occur follow".split())
+PLURAL_IN_SENSE = frozenset("people police folk cattle clergy".split())
+SINGULAR_IN_SENSE = frozenset("news series species means data media headquarters".split())

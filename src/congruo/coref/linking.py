@@ -1,0 +1,104 @@
+"""State a document's guesses and rules as a partition problem.
+
+A markable's best antecedent becomes a seed pair, and its runners-up become fallback pairs, which
+the decoder turns to if a constraint refuses the seed.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from congruo.coref.analysis import Analysis
+from congruo.coref.markables import Markable
+from congruo.coref.network import IMPOSSIBLE, probabilities
+from congruo.coref.prediction import Guesses
+from congruo.coref.rules import RULES
+from congruo.coref.schemes import Scheme
+from congruo.solve.constraints import Constraint
+from congruo.solve.problem import SEED, Problem
+
+# Both chosen on dev. A link is wanted if its odds against "no antecedent", and against the
+# entities ranked below it at this weight, reach the threshold.
+THRESHOLD = 0.4
+RIVAL_WEIGHT = 0.3
+LEAST_PROBABILITY = 0.02  # of a pair that may bind a possessive
+
+
+class Statement(NamedTuple):
+    """The problem, and the rule behind each pair that a rule made."""
+
+    problem: Problem
+    reasons: dict[tuple[int, int], str]
+
+
+def state_problem(
+    analysis: Analysis,
+    guesses: Guesses,
+    scheme: Scheme,
+    constraints: Sequence[Constraint[Markable, Any]],
+) -> Statement:
+    """Costs for the pairs, and the markables that need an antecedent."""
+    markables = analysis.markables
+    admitted = np.array([scheme.admits(markable) for markable in markables])
+    reasons, ruled, forward = {}, np.zeros(len(markables), bool), np.zeros(len(markables), bool)
+    for name in scheme.links:
+        for mention, target in RULES[name](analysis):
+            if admitted[mention.index] and admitted[target.index]:
+                reasons[min(mention.index, target.index), max(mention.index, target.index)] = name
+                ruled[mention.index] |= mention.pronoun is not None
+                forward[mention.index] |= target.index > mention.index
+    possible = admitted[:, None] & admitted[guesses.candidates] & ~forward[:, None]
+    antecedents, shares, wanted = _rank_entities(guesses, possible)
+    seeds = np.zeros_like(wanted)
+    seeds[:, 0] = wanted[:, 0] & ~ruled
+    bound = _bound(markables, scheme, admitted & ~forward, antecedents[:, 0], seeds[:, 0])
+    kept = wanted | (bound[:, None] & (shares >= LEAST_PROBABILITY))
+    costs = np.where(seeds, SEED * (1 - shares), 1 - 0.99 * (1 - SEED) * shares).clip(1e-6, 1)
+    pairs = np.column_stack([antecedents[kept], np.nonzero(kept)[0], costs[kept]])
+    problem = Problem(
+        markables,
+        np.vstack([pairs, *([i, j, 0] for i, j in reasons)]),
+        constraints,
+        bound=np.flatnonzero(bound).tolist(),
+        anaphoric=np.flatnonzero(wanted[:, 0]).tolist(),
+        cataphora=True,
+    )
+    return Statement(problem, reasons)
+
+
+def _rank_entities(
+    guesses: Guesses, possible: NDArray[np.bool_]
+) -> tuple[NDArray[np.int32], NDArray[np.float32], NDArray[np.bool_]]:
+    """Each row's antecedents, best first, one per draft entity and with its whole probability."""
+    scores = np.where(possible, guesses.scores, np.float32(IMPOSSIBLE))
+    single = probabilities(scores)
+    together = guesses.drafts[:, :, None] == guesses.drafts[:, None, :]
+    leads = np.where(together, single[:, None, :], -1).argmax(axis=2) == np.arange(single.shape[1])
+    shares = (together * single[:, None, :]).sum(axis=2) * leads
+    order = np.argsort(-shares, axis=1, kind="stable")
+    shares = np.take_along_axis(shares, order, axis=1)
+    total = shares.sum(axis=1, keepdims=True)
+    against = 1 - total + RIVAL_WEIGHT * (total - shares.cumsum(axis=1))
+    wanted = (shares >= THRESHOLD * (shares + against)) & (shares >= LEAST_PROBABILITY)
+    antecedents = np.take_along_axis(guesses.candidates, order, axis=1)
+    return antecedents, shares, np.logical_and.accumulate(wanted, axis=1)
+
+
+def _bound(
+    markables: list[Markable],
+    scheme: Scheme,
+    eligible: NDArray[np.bool_],
+    best: NDArray[np.int32],
+    seeded: NDArray[np.bool_],
+) -> NDArray[np.bool_]:
+    """Relative pronouns and third-person possessives, unless a noun after them claims them."""
+    bound = eligible & [m.kind in scheme.bound and m.person in (0, 3) for m in markables]
+    for later in np.flatnonzero(seeded & bound[best]).tolist():
+        mention, pronoun = markables[later], markables[best[later]]
+        if mention.head.sentence == pronoun.head.sentence and not seeded[pronoun.index]:
+            bound[pronoun.index] = mention.kind == "possessive"
+    return bound

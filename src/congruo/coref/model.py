@@ -1,0 +1,124 @@
+"""A model on disk: a folder with a config, weights, a lexicon and a card. Nothing in it is code."""
+
+from __future__ import annotations
+
+import json
+import shutil
+import zipfile
+import zlib
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from congruo.coref.lang import LANGUAGES
+from congruo.coref.lexicon import Lexicon
+from congruo.coref.schemes import SCHEMES
+from congruo.errors import CongruoError, InputError
+from congruo.files import read_text, replacing
+
+FORMAT_VERSION = 1
+PACKAGED = Path(__file__).parent.parent / "models"
+CONFIG, WEIGHTS, LEXICON, CARD = "config.json", "weights.npz", "lexicon.npz", "README.md"
+
+
+@dataclass
+class Model:
+    """A trained pair scorer for one language.
+
+    `schemes` maps each scheme that the model offers to the trained one whose scores it uses.
+    """
+
+    lang: str
+    schemes: dict[str, str]
+    vocabulary: dict[str, int]
+    weights: dict[str, NDArray[np.float32]]
+    lexicon: Lexicon
+    training: dict[str, Any]
+
+    def setting(self, scheme: str) -> list[int]:
+        """The symbols that tell the network the scheme and the language."""
+        return [self.vocabulary[s] for s in setting_symbols(self.schemes[scheme], self.lang)]
+
+    def save(self, folder: str | Path, card: str) -> None:
+        """Write the folder, whole or not at all."""
+        check_replaceable(folder)
+        config = {
+            "format_version": FORMAT_VERSION,
+            "lang": self.lang,
+            "schemes": self.schemes,
+            "training": self.training,
+            "symbols": sorted(self.vocabulary, key=self.vocabulary.__getitem__),
+        }
+        halved: dict[str, Any] = {name: w.astype(np.float16) for name, w in self.weights.items()}
+        with replacing(folder) as scratch:
+            scratch.mkdir()
+            (scratch / CONFIG).write_text(json.dumps(config, indent=1) + "\n", encoding="utf-8")
+            (scratch / CARD).write_text(card, encoding="utf-8")
+            np.savez_compressed(scratch / WEIGHTS, **halved)
+            shutil.copyfile(self.lexicon.path, scratch / LEXICON)
+
+
+def setting_symbols(scheme: str, lang: str) -> list[str]:
+    """The names of those symbols."""
+    return [f"scheme {scheme}", f"language {lang}"]
+
+
+def check_replaceable(folder: str | Path) -> None:
+    """Refuse to overwrite anything but an empty folder or a model."""
+    path = Path(folder)
+    names = {entry.name for entry in path.iterdir()} if path.is_dir() else set()
+    if path.is_file() or (names and names != {CONFIG, WEIGHTS, LEXICON, CARD}):
+        raise InputError(folder, None, "exists and is not just a model; choose a new folder")
+
+
+def find_model(name: str | Path) -> Path:
+    """The folder of a packaged model by its name, or the given folder."""
+    packaged = sorted(entry.name for entry in PACKAGED.iterdir() if entry.is_dir())
+    if isinstance(name, str) and name in packaged:
+        return PACKAGED / name
+    if not (Path(name) / CONFIG).is_file():
+        raise CongruoError(
+            f"No model {str(name)!r}. Give {' or '.join(packaged)}, or a folder with a {CONFIG}, "
+            "such as models/de-news in a clone of the repository."
+        )
+    return Path(name)
+
+
+def load_model(name: str | Path) -> Model:
+    """Read a model."""
+    folder = find_model(name)
+    path = folder / CONFIG
+    try:
+        config = json.loads(read_text(path))
+        if (version := config["format_version"]) != FORMAT_VERSION:
+            cause = f"has format version {version}, not {FORMAT_VERSION}; upgrade congruo"
+            raise InputError(path, None, cause)
+        lang, schemes, training = config["lang"], dict(config["schemes"]), config["training"]
+        vocabulary = {symbol: number for number, symbol in enumerate(config["symbols"], 1)}
+        needed = {symbol for base in schemes.values() for symbol in setting_symbols(base, lang)}
+        if lang not in LANGUAGES or schemes.keys() - SCHEMES.keys() or needed - vocabulary.keys():
+            raise InputError(path, None, "names a language or scheme that the model does not have")
+        with np.load(path := folder / WEIGHTS, allow_pickle=False) as stored:
+            weights = {key: stored[key].astype(np.float32) for key in stored}
+        if len(weights["word_symbols"]) != len(vocabulary) + 1:
+            raise InputError(path, None, f"does not belong to the {CONFIG} beside it")
+        lexicon = Lexicon(path := folder / LEXICON)
+    except CongruoError:
+        raise
+    except json.JSONDecodeError as error:
+        raise InputError(path, error.lineno, f"is not JSON: {error.msg}") from None
+    except (
+        OSError,
+        EOFError,
+        KeyError,
+        TypeError,
+        ValueError,
+        zipfile.BadZipFile,
+        zlib.error,
+    ) as error:
+        cause = f"is missing or damaged ({type(error).__name__}: {str(error)[:80]})"
+        raise InputError(path, None, cause) from None
+    return Model(lang, schemes, vocabulary, weights, lexicon, training)

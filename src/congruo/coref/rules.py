@@ -1,0 +1,87 @@
+"""Links that grammar decides without a model."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from congruo.coref.analysis import Analysis
+from congruo.coref.lexicon import CLASSES
+from congruo.coref.markables import Markable
+from congruo.coref.readings import PLURAL
+from congruo.coref.syntax import subject_of
+
+Pairs = Iterator[tuple[Markable, Markable]]  # a mention, and the one that gives its referent
+
+
+def relative(analysis: Analysis) -> Pairs:
+    """A relative pronoun takes the phrase that its clause describes, or the nearest that agrees."""
+    markables = analysis.markables
+    for pronoun in (m for m in markables if m.kind == "relative"):
+        clause = next((t for t in pronoun.head.ancestors() if t.rel == "relcl"), None)
+        attached = clause.head if clause else None
+        before = [
+            m
+            for m in markables[max(0, pronoun.index - 12) : pronoun.index]
+            if m.head.sentence == pronoun.head.sentence
+            and m.right < pronoun.left
+            and m.role not in ("compound", "name")
+            and m.kind not in ("possessive", "reflexive", "relative")
+        ]
+        agreeing = [m for m in reversed(before) if m.likely & pronoun.readings]
+        described = [m for m in before if m.head is attached]
+        ranked = [m for m in described if m in agreeing] + agreeing + described
+        if ranked and (described or pronoun.head.lower not in ("which", "was")):
+            yield pronoun, ranked[0]
+
+
+def reflexive(analysis: Analysis) -> Pairs:
+    """A reflexive takes the subject of its clause; an emphatic one, the phrase before it."""
+    described = dict(relative(analysis))
+    for pronoun in (m for m in analysis.markables if m.kind == "reflexive"):
+        token = pronoun.head
+        subject = token.head if token.rel == "appos" else subject_of(token.clause)
+        binder = analysis.by_head.get(subject)
+        if binder is None or binder is pronoun:
+            continue
+        binder = described.get(binder, binder)
+        # Where the form shows gender, the model can do better than a guess at a missing subject.
+        if pronoun.person == 0 or (
+            binder.person in (0, pronoun.person)
+            and binder.likely & pronoun.readings
+            and (token.rel == "appos" or binder.head.clause is token.clause)
+        ):
+            yield pronoun, binder
+
+
+def apposition(analysis: Analysis) -> Pairs:
+    """A name and a description side by side are one: *Ida Roth, the mayor*."""
+    for second in analysis.markables:
+        first = analysis.by_head.get(second.head.head) if second.head.rel == "appos" else None
+        if first is None or {first.kind, second.kind} != {"name", "noun"} or second.parent:
+            continue
+        described = first if first.kind == "noun" else second
+        same_number = (first.likely == PLURAL) == (second.likely == PLURAL)
+        same_class = sum(first.traits[name] * second.traits[name] for name in CLASSES) > 0.2
+        between = [t.form for t in analysis.parse.tokens[first.right + 1 : second.left]]
+        if same_number and same_class and between in ([], [","]) and described.determiner != "none":
+            yield second, first
+
+
+def speaker(analysis: Analysis) -> Pairs:
+    """*I* is whoever said *I* last in this quotation or role, or else its speaker."""
+    latest: dict[int | str, Markable] = {}
+    for markable in analysis.markables:
+        voice = analysis.voices[markable.voice]
+        labelled = voice.kind == "turn" and markable is voice.speaker
+        if not markable.voice or not (markable.family == "I" or labelled):
+            continue
+        role = voice.name if voice.kind == "turn" else markable.voice
+        if role in latest:
+            yield markable, latest[role]
+        elif voice.sure and voice.speaker not in (None, markable):
+            assert voice.speaker is not None
+            yield markable, voice.speaker
+        latest[role] = markable
+
+
+RULES = {rule.__name__: rule for rule in (speaker, relative, reflexive, apposition)}

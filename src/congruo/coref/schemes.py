@@ -1,0 +1,48 @@
+"""What counts as a mention and a link. Corpora disagree; `general` is for readers."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from congruo.coref.markables import Markable
+
+
+@dataclass(frozen=True)
+class Scheme:
+    """The rules of a scheme. A model that trained on it learns the rest from the corpus."""
+
+    links: tuple[str, ...] = ("speaker", "reflexive")  # the rules that make links
+    bound: tuple[str, ...] = ("possessive",)  # the pronouns that need an antecedent
+    relatives: bool = False
+    reflexives: bool = True
+    predicatives: bool = True
+    compounds: bool = True  # the first noun of "art museum"
+    prepositions: bool = False  # inside the span
+    clauses: bool = True  # relative clauses and appositions inside the span
+
+    def admits(self, markable: Markable) -> bool:
+        """Tell whether a markable can be a mention."""
+        if markable.kind == "relative":
+            return self.relatives
+        if markable.kind == "reflexive":
+            return self.reflexives
+        if markable.role == "pred" and markable.pronoun is None:
+            return self.predicatives
+        return self.compounds or markable.role != "compound" or markable.kind == "name"
+
+
+SCHEMES = {
+    "general": Scheme(
+        links=("speaker", "relative", "reflexive", "apposition"),
+        bound=("possessive", "relative"),
+        relatives=True,
+        predicatives=False,
+        compounds=False,
+        clauses=False,
+    ),
+    "gum": Scheme(),
+    "ontonotes": Scheme(),
+    "litbank": Scheme(bound=()),
+    "pcc": Scheme(links=("speaker",), reflexives=False, prepositions=True),
+    "gerdracor": Scheme(relatives=True),
+}

@@ -1,0 +1,1 @@
+"""Training. Only this package needs PyTorch, and only once a run starts."""

@@ -1,0 +1,124 @@
+"""Train a model from CorefUD files."""
+
+from __future__ import annotations
+
+import importlib.util
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from congruo.coref.features.symbols import markable_symbols, word_symbols
+from congruo.coref.lang import LANGUAGES, detect_language
+from congruo.coref.lexicon import Lexicon
+from congruo.coref.model import LEXICON, PACKAGED, Model, setting_symbols
+from congruo.coref.schemes import SCHEMES
+from congruo.coref.training.examples import Annotated, annotate, make_example
+from congruo.errors import CongruoError, InputError, require_choice
+from congruo.formats.conllu import read_conllu
+from congruo.formats.corefud import to_document
+
+RAREST_SYMBOL = 20  # occurrences; a small corpus keeps rarer ones
+Report = Callable[[str, int, int], None]  # stage, steps done, steps in all
+# A scheme that a model did not train on borrows the first of these that it did.
+_STAND_INS = {
+    "general": ("pcc", "ontonotes", "gum", "gerdracor", "litbank"),
+    "pcc": ("ontonotes", "gum", "gerdracor", "general", "litbank"),
+}
+_OTHER_STAND_INS = ("general", "gum", "ontonotes", "pcc", "gerdracor", "litbank")
+
+
+@dataclass(frozen=True)
+class Corpus:
+    """A CorefUD file. An epoch goes through it `share` times."""
+
+    path: Path
+    lang: str
+    scheme: str
+    share: float = 1.0
+
+    def __post_init__(self) -> None:
+        require_choice("language", self.lang, LANGUAGES)
+        require_choice("scheme", self.scheme, SCHEMES)
+        if not 0 < self.share <= 100:
+            raise CongruoError(f"A corpus's share is above 0 and at most 100, not {self.share}.")
+
+    @property
+    def name(self) -> str:
+        """The file with its folder, which is what tells one train.conllu from another."""
+        return "/".join(self.path.parts[-2:])
+
+
+def train(corpora: Sequence[Corpus], lang: str, epochs: int, seed: int, report: Report) -> Model:
+    """Train a model for `lang`. Corpora in the other language help it by transfer."""
+    require_choice("language", lang, LANGUAGES)
+    if not any(corpus.lang == lang for corpus in corpora):
+        raise CongruoError(f"A model for {lang} needs at least one corpus in that language.")
+    if importlib.util.find_spec("torch") is None:
+        raise CongruoError("Training needs PyTorch: `pip install torch`, or the extra `train`.")
+    from congruo.coref.training.loop import Source, fit
+
+    lexicons = {corpus.lang: Lexicon(PACKAGED / corpus.lang / LEXICON) for corpus in corpora}
+    texts = _read(corpora, lexicons, report)
+    settings = [setting_symbols(corpus.scheme, corpus.lang) for corpus in corpora]
+    vocabulary = _vocabulary([text for parts in texts for text in parts], settings)
+    sources, sizes = [], [sum(len(t.analysis.parse.words) for t in parts) for parts in texts]
+    for corpus, parts, setting in zip(corpora, texts, settings, strict=True):
+        examples, total = [], len(parts)
+        while parts:  # lets go of each analysis once it has served
+            examples.append(make_example(parts.pop(), vocabulary))
+            report(f"Pairs of {corpus.name}", len(examples), total)
+        sources.append(Source(examples, [vocabulary[s] for s in setting], corpus.share))
+    weights = fit(
+        sources, len(vocabulary) + 1, epochs, seed, lambda n, total: report("Training", n, total)
+    )
+    data = [
+        {"file": c.name, "lang": c.lang, "scheme": c.scheme, "share": c.share, "words": size}
+        for c, size in zip(corpora, sizes, strict=True)
+    ]
+    training = {"corpora": data, "epochs": epochs, "seed": seed}
+    schemes = _offered({corpus.scheme for corpus in corpora})
+    return Model(lang, schemes, vocabulary, weights, lexicons[lang], training)
+
+
+def corpus_language(path: Path) -> str:
+    """The language of a corpus's first documents."""
+    return detect_language(" ".join(to_document(source).text for source in read_conllu(path)[:20]))
+
+
+def _read(
+    corpora: Sequence[Corpus], lexicons: dict[str, Lexicon], report: Report
+) -> list[list[Annotated]]:
+    files = [read_conllu(corpus.path) for corpus in corpora]  # so that a fault shows at once
+    for corpus, documents in zip(corpora, files, strict=True):
+        if not any(len(spans) > 1 for document in documents for spans in document.entities()):
+            raise InputError(corpus.path, None, "has no coreference: no Entity= id occurs twice")
+    texts = []
+    for corpus, documents in zip(corpora, files, strict=True):
+        parts: list[Annotated] = []
+        for number, document in enumerate(documents, 1):
+            # Raw text names no speakers, so the model must also learn to do without them.
+            speakers = number % 3 == 0
+            parts += annotate(document, LANGUAGES[corpus.lang], lexicons[corpus.lang], speakers)
+            report(f"Parsing {corpus.name}", number, len(documents))
+        if not parts:
+            raise InputError(corpus.path, None, "has no mention that is a noun phrase or a pronoun")
+        texts.append(parts)
+    return texts
+
+
+def _vocabulary(texts: Sequence[Annotated], settings: Iterable[list[str]]) -> dict[str, int]:
+    counts: Counter[str] = Counter()
+    for analysis, _, _ in texts:
+        for rows in (word_symbols(analysis), markable_symbols(analysis)):
+            counts.update(symbol for row in rows for symbol in row)
+    least = min(RAREST_SYMBOL, counts.total() // 100_000)
+    symbols = {symbol for symbol, count in counts.items() if count >= least}.union(*settings)
+    return {symbol: number for number, symbol in enumerate(sorted(symbols), 1)}
+
+
+def _offered(trained: set[str]) -> dict[str, str]:
+    return {
+        scheme: next(s for s in (scheme, *_STAND_INS.get(scheme, _OTHER_STAND_INS)) if s in trained)
+        for scheme in SCHEMES
+    }
