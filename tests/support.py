@@ -27,7 +27,7 @@ def conllu(*sentences, name="doc", header="eid-etype-head-other"):
         for index, word in enumerate(sentence.split(), 1):
             form, _, entity = word.partition("/")
             lines.append(
-                "\t".join([str(index), form, *"_" * 7, entity and f"Entity={entity}" or "_"])
+                "\t".join([str(index), form, *"_" * 7, f"Entity={entity}" if entity else "_"])
             )
         lines.append("")
     return "\n".join(lines) + "\n"

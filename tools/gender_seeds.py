@@ -1,9 +1,9 @@
 """Model-labelled seed words from which the lexicon's gender probe generalises."""
 
 MALE = {
-    "en": """man men boy boys father dad daddy son brother uncle nephew husband king prince duke lord
-        sir mr gentleman gentlemen guy lad grandfather grandson grandpa boyfriend monk priest pope
-        emperor earl baron widower groom bridegroom bachelor stepfather papa fellow chap waiter
+    "en": """man men boy boys father dad daddy son brother uncle nephew husband king prince duke
+        lord sir mr gentleman gentlemen guy lad grandfather grandson grandpa boyfriend monk priest
+        pope emperor earl baron widower groom bridegroom bachelor stepfather papa fellow chap waiter
         businessman spokesman policeman salesman nobleman clergyman squire master mister friar
         abbot schoolboy headmaster patriarch tsar sultan knight""",
     "de": """Mann Junge Vater Sohn Bruder Onkel Neffe Ehemann König Prinz Herzog Herr Graf Fürst
@@ -29,9 +29,10 @@ MALE_NAMES = """John James Robert Michael William David Richard Joseph Thomas Ch
     Harry Fred Ralph Walter Hugh Oliver Philip Edmund Jacob Isaac Ahmed Mohammed Ali Omar Carlos
     Juan Luis Pedro Pierre Jacques Giovanni Marco Ivan Vladimir Hans Karl Heinrich Friedrich Wilhelm
     Otto Fritz Klaus Jürgen Dieter Wolfgang Helmut Günter Uwe Stefan Andreas Matthias Lukas Felix
-    Ludwig Franz Johann Georg Kurt Horst Jens Sven Bob Jim Joe Mike Dave Tony Nick Ted Raj Hiroshi"""
-FEMALE_NAMES = """Mary Patricia Jennifer Linda Elizabeth Barbara Susan Jessica Sarah Karen Nancy Lisa
-    Margaret Betty Sandra Ashley Dorothy Emily Donna Michelle Carol Amanda Melissa Deborah Laura
+    Ludwig Franz Johann Georg Kurt Horst Jens Sven Bob Jim Joe Mike Dave Tony Nick Ted Raj
+    Hiroshi"""
+FEMALE_NAMES = """Mary Patricia Jennifer Linda Elizabeth Barbara Susan Jessica Sarah Karen Nancy
+    Lisa Margaret Betty Sandra Ashley Dorothy Emily Donna Michelle Carol Amanda Melissa Deborah Laura
     Rebecca Sharon Cynthia Kathleen Amy Angela Helen Emma Nicole Ruth Catherine Rachel Julia Alice
     Jane Lucy Clara Edith Agnes Harriet Eleanor Charlotte Fatima Aisha Maria Carmen Sofia Isabella
     Marie Amelie Francesca Olga Natasha Ursula Helga Ingrid Monika Petra Sabine Brigitte Renate

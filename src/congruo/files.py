@@ -103,8 +103,10 @@ def replacing(path: str | Path) -> Iterator[Path]:
 
 
 def check_writable(path: Path, inputs: Iterable[Path]) -> None:
-    """Refuse, before any work is done, an output that cannot be written or would destroy an input."""
-    existing = next(place for place in (path, *path.absolute().parents) if os.path.exists(place))
+    """Refuse, ahead of any work, an output that cannot be written or would destroy an input."""
+    existing = next(
+        place for place in (path, *path.absolute().parents) if os.access(place, os.F_OK)
+    )
     if path == existing and path.is_dir():
         raise InputError(path, None, "is a folder; name a file")
     if (path != existing and not existing.is_dir()) or not os.access(existing, os.W_OK):

@@ -9,11 +9,13 @@ from itertools import combinations
 from typing import Any
 
 from congruo.coref.analysis import Analysis
+from congruo.coref.lang.base import Language
 from congruo.coref.markables import Markable
-from congruo.coref.readings import ANY
+from congruo.coref.readings import ANY, FEMININE, MASCULINE
 from congruo.coref.syntax import ARGUMENTS
-from congruo.solve.constraints import Constraint, Exclusion, Marks
+from congruo.solve.constraints import Constraint, Exclusion
 
+_MOST_CONJUNCTS = 20  # in a longer list, only neighbours are kept apart
 _COPULAS = frozenset("be become remain seem call name sein werden bleiben heißen nennen".split())
 
 
@@ -21,18 +23,14 @@ class Binding(Exclusion[Markable]):
     """Syntax keeps certain pairs of markables apart, and so their sets."""
 
     def __init__(self, markables: Sequence[Markable]) -> None:
-        self.banned: dict[int, list[int]] = defaultdict(list)
-        for first, second in self.exclusive(markables):
-            self.banned[first.index].append(second.index)
-            self.banned[second.index].append(first.index)
+        super().__init__((a.index, b.index) for a, b in self.exclusive(markables))
 
     @abstractmethod
     def exclusive(self, markables: Sequence[Markable]) -> Iterator[tuple[Markable, Markable]]:
         """The pairs that cannot corefer."""
 
-    def summarise(self, mention: Markable) -> Marks | None:
-        index = mention.index
-        return ({index}, set(self.banned[index])) if index in self.banned else None
+    def summarise(self, mention: Markable) -> set[int] | None:
+        return self.pairs_of(mention.index)
 
 
 class ClauseBound(Binding):
@@ -42,11 +40,11 @@ class ClauseBound(Binding):
         arguments = defaultdict(list)
         for markable in markables:
             verb = markable.head.head
-            # mich, dir and uns serve as reflexives too.
+            # mich, dir and uns serve as reflexives too, and an address passes for an object.
             reflexive = markable.kind == "reflexive" or (
                 markable.person in (1, 2) and markable.role != "subj"
             )
-            argument = markable.head.rel in ARGUMENTS and not reflexive
+            argument = markable.head.rel in ARGUMENTS and not reflexive and not markable.set_off
             if argument and verb and verb.pos == "VERB" and verb.lemma not in _COPULAS:
                 arguments[verb].append(markable)
         for clause in arguments.values():
@@ -58,6 +56,7 @@ class NpBound(Binding):
     """A noun phrase differs from its possessor, attributes and conjuncts: *her manager*."""
 
     def exclusive(self, markables: Sequence[Markable]) -> Iterator[tuple[Markable, Markable]]:
+        conjuncts: dict[Markable, list[Markable]] = defaultdict(list)
         for markable in markables:
             parent = markable.parent
             if parent is None or markable.kind == "reflexive":
@@ -68,20 +67,26 @@ class NpBound(Binding):
             )
             if parent.kind == "coordination" or not restates:
                 yield markable, parent
+            if parent.kind == "coordination":
+                yield from ((other, markable) for other in conjuncts[parent][-_MOST_CONJUNCTS:])
+                conjuncts[parent].append(markable)
 
 
 class Agreement(Constraint[Markable, tuple[int, bool]]):
     """A set with a pronoun needs one reading that fits all: *sie* is singular for all, or plural.
 
-    Nouns alone need not agree: *the attacks ... September 11*.
+    So does one with a man's or a woman's name. Nouns alone need not agree: *the attacks ...
+    September 11*.
     """
 
     def summarise(self, mention: Markable) -> tuple[int, bool] | None:
-        return None if mention.readings == ANY else (mention.readings, mention.pronoun is not None)
+        named = mention.kind == "name" and mention.readings in (MASCULINE, FEMININE)
+        binding = named or mention.pronoun is not None
+        return None if mention.readings == ANY else (mention.readings, binding)
 
     def allows(self, first: tuple[int, bool], second: tuple[int, bool]) -> bool:
-        readings, has_pronoun = self.merge(first, second)
-        return bool(readings) or not has_pronoun
+        readings, binding = self.merge(first, second)
+        return bool(readings) or not binding
 
     def merge(self, larger: tuple[int, bool], smaller: tuple[int, bool]) -> tuple[int, bool]:
         return larger[0] & smaller[0], larger[1] or smaller[1]
@@ -116,26 +121,68 @@ class SemanticClass(Constraint[Markable, int]):
         return larger
 
 
-class Speaker(Exclusion[Markable]):
-    """Within a quotation or turn *I* is not *you*, and neither is *he* or *she*.
+class Values(Constraint[Markable, dict[Any, Any]]):
+    """A set has at most one value for each key."""
 
-    The *I* of one turn also differs from that of the turn that it answers.
+    def allows(self, first: dict[Any, Any], second: dict[Any, Any]) -> bool:
+        few, many = sorted((first, second), key=len)
+        return all(many.get(key, value) == value for key, value in few.items())
+
+    def merge(self, larger: dict[Any, Any], smaller: dict[Any, Any]) -> dict[Any, Any]:
+        larger |= smaller
+        return larger
+
+
+class Contrast(Values):
+    """One noun with opposed attributes names two things: *the upper deck*, *the lower deck*."""
+
+    def __init__(self, language: Language) -> None:
+        self.contrasts = language.contrasts
+
+    def summarise(self, mention: Markable) -> dict[tuple[str, int], int] | None:
+        if mention.kind != "noun":
+            return None
+        adjectives = [child for child in mention.head.children if child.rel == "amod"]
+        found = [self.contrasts[a.lower] for a in adjectives if a.lower in self.contrasts]
+        return {(mention.stem, scale): value for scale, value in found} or None
+
+
+class FirstName(Values):
+    """A person has one first name. Only the initial counts, which lets *Tom* be *Thomas*."""
+
+    def __init__(self, markables: Sequence[Markable]) -> None:
+        self.surnames = {name for markable in markables for name in markable.names[1:]}
+
+    def summarise(self, mention: Markable) -> dict[str, str] | None:
+        name = mention.first_name
+        return {"initial": name[0]} if name and name not in self.surnames else None
+
+
+class Speaker(Values):
+    """Within a quotation or turn the speaker is *I*, and is not *you*, *he* or *she*.
+
+    The speakers of a turn and of the turn that it answers differ too. A summary gives the
+    grammatical person that the set has in each voice.
     """
 
     def __init__(self, analysis: Analysis) -> None:
         self.voices = analysis.voices
+        self.speaks = {
+            voice.speaker: number for number, voice in enumerate(self.voices) if voice.sure
+        }
 
-    def summarise(self, mention: Markable) -> Marks | None:
-        third = mention.family in ("he", "she")
-        if not mention.voice or not (third or mention.family in ("I", "you")):
-            return None
+    def summarise(self, mention: Markable) -> dict[int, int] | None:
+        person = {"I": 1, "you": 2, "he": 3, "she": 3}.get(mention.family)
+        persons = {mention.voice: person} if mention.voice and person and mention.person else {}
+        if mention in self.speaks:
+            persons[self.speaks[mention]] = 1
         voice = self.voices[mention.voice]
-        person = 3 if third else mention.person
-        banned = {4 * mention.voice + other for other in (1, 2, 3) if other != person}
-        answered = self.voices[voice.previous]
-        if person == 1 and voice.kind == answered.kind == "turn" and voice.name != answered.name:
-            banned.add(4 * voice.previous + 1)
-        return {4 * mention.voice + person}, banned
+        if voice.kind == "turn" and persons.get(mention.voice) == 1:
+            # Negative keys stand for the change from one turn to the next, with a side each.
+            persons[-mention.voice] = 1
+            if voice.previous and voice.name != self.voices[voice.previous].name:
+                persons[-voice.previous] = 2
+        return persons or None
 
 
 def standard_constraints(analysis: Analysis) -> list[Constraint[Markable, Any]]:
@@ -146,5 +193,7 @@ def standard_constraints(analysis: Analysis) -> list[Constraint[Markable, Any]]:
         NpBound(markables),
         Agreement(),
         SemanticClass(),
+        Contrast(analysis.language),
+        FirstName(markables),
         Speaker(analysis),
     ]

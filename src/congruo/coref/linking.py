@@ -16,16 +16,19 @@ from congruo.coref.analysis import Analysis
 from congruo.coref.markables import Markable
 from congruo.coref.network import IMPOSSIBLE, probabilities
 from congruo.coref.prediction import Guesses
+from congruo.coref.readings import ANY, COLLECTIVE, NEUTER_PERSON, PLURAL
 from congruo.coref.rules import RULES
 from congruo.coref.schemes import Scheme
 from congruo.solve.constraints import Constraint
 from congruo.solve.problem import SEED, Problem
 
-# Both chosen on dev. A link is wanted if its odds against "no antecedent", and against the
-# entities ranked below it at this weight, reach the threshold.
-THRESHOLD = 0.4
-RIVAL_WEIGHT = 0.3
-LEAST_PROBABILITY = 0.02  # of a pair that may bind a possessive
+# All chosen on dev. The best antecedent is wanted if its share reaches THRESHOLD, beside "no
+# antecedent" and beside its rivals at RIVAL_WEIGHT. A runner-up needs FALLBACK_ODDS against
+# "no antecedent". No pair below LEAST_PROBABILITY is offered, even to a bound pronoun.
+THRESHOLD = 0.38
+RIVAL_WEIGHT = 0.15
+FALLBACK_ODDS = 0.2
+LEAST_PROBABILITY = 0.003
 
 
 class Statement(NamedTuple):
@@ -52,6 +55,8 @@ def state_problem(
                 ruled[mention.index] |= mention.pronoun is not None
                 forward[mention.index] |= target.index > mention.index
     possible = admitted[:, None] & admitted[guesses.candidates] & ~forward[:, None]
+    if analysis.language.grammatical_gender:
+        possible &= _genders_agree(markables, guesses.candidates)
     antecedents, shares, wanted = _rank_entities(guesses, possible)
     seeds = np.zeros_like(wanted)
     seeds[:, 0] = wanted[:, 0] & ~ruled
@@ -70,22 +75,45 @@ def state_problem(
     return Statement(problem, reasons)
 
 
+def _genders_agree(markables: list[Markable], candidates: NDArray[np.int32]) -> NDArray[np.bool_]:
+    """A pronoun takes the grammatical gender of the noun that it picks up.
+
+    This binds single links, not sets: *der Ort ... er ... die Stadt ... sie* is one entity.
+    """
+    pronouns = np.array(
+        [m.readings if m.pronoun and m.person in (0, 3) else ANY for m in markables]
+    )
+    antecedents = np.array([grammatical_readings(m) for m in markables])
+    return (pronouns[:, None] & antecedents[candidates]) > 0
+
+
+def grammatical_readings(markable: Markable) -> int:
+    """The readings open to a pronoun that picks this markable up, where its form shows them."""
+    if markable.pronoun and markable.person == 3:
+        return markable.readings & ~NEUTER_PERSON  # only a noun licenses es ... sie
+    shown = markable.head.pos == "NOUN" and markable.determiner in ("definite", "indefinite")
+    if not shown or markable.kind == "coordination" or markable.likely == PLURAL:
+        return ANY
+    return markable.likely | markable.readings & COLLECTIVE
+
+
 def _rank_entities(
     guesses: Guesses, possible: NDArray[np.bool_]
 ) -> tuple[NDArray[np.int32], NDArray[np.float32], NDArray[np.bool_]]:
-    """Each row's antecedents, best first, one per draft entity and with its whole probability."""
-    scores = np.where(possible, guesses.scores, np.float32(IMPOSSIBLE))
-    single = probabilities(scores)
+    """Each row's antecedents, best first, their probabilities, and which of them are wanted.
+
+    The best candidate of each draft entity gets that entity's whole probability.
+    """
+    single = probabilities(np.where(possible, guesses.scores, np.float32(IMPOSSIBLE)))
     together = guesses.drafts[:, :, None] == guesses.drafts[:, None, :]
     leads = np.where(together, single[:, None, :], -1).argmax(axis=2) == np.arange(single.shape[1])
-    shares = (together * single[:, None, :]).sum(axis=2) * leads
+    shares = np.where(leads, (together * single[:, None, :]).sum(axis=2), single)
     order = np.argsort(-shares, axis=1, kind="stable")
     shares = np.take_along_axis(shares, order, axis=1)
-    total = shares.sum(axis=1, keepdims=True)
-    against = 1 - total + RIVAL_WEIGHT * (total - shares.cumsum(axis=1))
-    wanted = (shares >= THRESHOLD * (shares + against)) & (shares >= LEAST_PROBABILITY)
-    antecedents = np.take_along_axis(guesses.candidates, order, axis=1)
-    return antecedents, shares, np.logical_and.accumulate(wanted, axis=1)
+    best, nothing = shares[:, :1], 1 - single.sum(axis=1, keepdims=True)
+    anaphoric = best >= THRESHOLD * (best + nothing + RIVAL_WEIGHT * (1 - nothing - best))
+    wanted = anaphoric & (shares >= np.maximum(FALLBACK_ODDS * nothing, LEAST_PROBABILITY))
+    return np.take_along_axis(guesses.candidates, order, axis=1), shares, wanted
 
 
 def _bound(

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 
 from congruo.coref.lang.base import Language, Pronoun
 from congruo.coref.lexicon import TRAITS, Lexicon
-from congruo.coref.readings import ANY, COLLECTIVE, PLURAL
+from congruo.coref.readings import ANY, COLLECTIVE, FEMININE, MASCULINE, PLURAL
 from congruo.coref.syntax import ARGUMENTS, NOMINALS, NOUNS, VERBS, Token
 
 _NOUN_SLOTS = ARGUMENTS | {"poss", "nmod", "appos"}
@@ -32,12 +32,14 @@ class Markable:
     pronoun: Pronoun | None = None
     stem: str = ""
     names: tuple[str, ...] = ()
+    first_name: str = ""  # a person's, if it is a common one
     modifiers: tuple[str, ...] = ()
     determiner: str = "none"
     role: str = "other"  # the head's relation; a conjunct has that of its coordination
     readings: int = ANY  # those it surely lies within
     likely: int = ANY  # those that its form suggests
     traits: Mapping[str, float] = field(default_factory=lambda: _NO_TRAITS, repr=False)
+    set_off: bool = False  # by punctuation on both sides, as an address is
     index: int = 0
     text: str = ""
     parent: Markable | None = field(default=None, repr=False)  # the noun phrase around it
@@ -84,6 +86,7 @@ def find_markables(
     for index, markable in enumerate(found):
         markable.index = index
         markable.text = " ".join(t.form for t in tokens[markable.left : markable.right + 1])
+        markable.set_off = _is_set_off(markable, tokens)
     _nest(found)
     return found
 
@@ -161,6 +164,13 @@ def _phrase(head: Token, tokens: Sequence[Token], language: Language, lexicon: L
     markable.determiner = _determiner(head, language)
     markable.traits = _traits(head, parts, language, lexicon)
     markable.readings, markable.likely = language.agreement(head, markable.traits)
+    if names and head.entity == "person" and lexicon.traits[names[0].row, -2:].max() >= 1:
+        titled = parts[0].lower in language.titles and len(names) == 1  # "Mr. Henry"
+        markable.first_name = "" if titled else markable.names[0]
+    if named and markable.likely != PLURAL and (gender := language.titles.get(parts[0].lower)):
+        markable.readings = markable.likely = gender
+    elif markable.first_name and markable.likely in (MASCULINE, FEMININE):
+        markable.readings = markable.likely
     return markable
 
 
@@ -171,11 +181,13 @@ def _traits(
     traits = dict(zip(TRAITS, lexicon.traits[head.row].tolist(), strict=True))
     if head.pos != "PROPN":
         return traits
-    titled = parts[0].lower in language.titles
+    titled = parts[0] is not head and parts[0].lower in language.titles
     if kind := "person" if titled else head.entity:
         traits = {name: share * 0.4 + 0.6 * (name == kind) for name, share in traits.items()}
-    source = parts[0] if kind == "person" else head
-    traits["male"], traits["female"] = lexicon.traits[source.row, -2:].tolist()
+    # A title or first name tells a person's gender; a surname after them does not.
+    sources = (parts[:-1] or parts) if kind == "person" else [head]
+    genders = max((lexicon.traits[source.row, -2:].tolist() for source in sources), key=max)
+    traits["male"], traits["female"] = genders
     return traits
 
 
@@ -202,6 +214,17 @@ def _coordination(
     whole.modifiers, whole.determiner, whole.role = tuple(stems), first.determiner, first.role
     whole.traits, whole.likely = first.traits, PLURAL | COLLECTIVE
     return whole
+
+
+def opens_sentence(markable: Markable, tokens: Sequence[Token]) -> bool:
+    """Tell whether no word of its sentence comes before it."""
+    return markable.left == 0 or tokens[markable.left - 1].sentence != markable.head.sentence
+
+
+def _is_set_off(markable: Markable, tokens: Sequence[Token]) -> bool:
+    around = tokens[max(markable.left - 1, 0) : markable.right + 2]
+    opens = opens_sentence(markable, tokens) or around[0].pos in ("PUNCT", "INTJ")
+    return opens and around[-1].pos == "PUNCT" and markable.role != "subj"
 
 
 def _nest(markables: list[Markable]) -> None:

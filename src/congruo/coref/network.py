@@ -162,7 +162,7 @@ class Network:
         return Ranking(candidates, scores), Ranking(finalists, fine)
 
     def _compare(
-        self, name: str, ours: Array, theirs: Array, where: Column, features: Array, size: int
+        self, name: str, ours: Array, theirs: Array, where: Array, features: Array, size: int
     ) -> Array:
         ops = self.ops
         product = ops.take(ops.linear(f"{name}.key", theirs, PRODUCT), where)

@@ -20,7 +20,8 @@ from congruo.document import Document, Sentence, Word
 
 # The parser sees about this many words at once, which bounds its memory on a book.
 STRETCH = 600
-_COLUMNS = ["LEMMA", "POS", "TAG", "DEP", "MORPH", "ENT_TYPE"]
+_NAME_CONTEXT = 3  # words on each side
+_COLUMNS: list[int | str] = ["LEMMA", "POS", "TAG", "DEP", "MORPH"]
 _ENTITY_TYPES = {
     label: kind
     for kind, labels in {
@@ -28,7 +29,6 @@ _ENTITY_TYPES = {
         "group": "ORG",
         "place": "GPE LOC FAC",
         "time": "DATE TIME",
-        "quantity": "CARDINAL ORDINAL MONEY PERCENT QUANTITY",
         "other": "MISC NORP PRODUCT EVENT WORK_OF_ART LAW LANGUAGE",
     }.items()
     for label in labels.split()
@@ -51,8 +51,8 @@ def parse(document: Document, language: Language) -> Parse:
     breaks = find_breaks(document.text, words)
     forms = [normal_form(word.form) for word in words]
     starts: list[bool | None] = [False if document.sentences else None] * len(words)
-    for sentence in document.sentences:
-        starts[sentence.words.start] = True
+    for given in document.sentences:
+        starts[given.words.start] = True
     if words and not document.sentences:
         for index, kind in breaks.items():
             if kind == PARAGRAPH or _opens_turn(forms, index):
@@ -60,7 +60,9 @@ def parse(document: Document, language: Language) -> Parse:
     tokens: list[Token] = []
     for first, stop in pairwise([0, *_cuts(forms, starts)]):
         doc = Doc(nlp.vocab, forms[first:stop], sent_starts=[True, *starts[first + 1 : stop]])
-        stretch = _tokens(nlp(doc), nlp, forms, first, tokens[-1].sentence + 1 if tokens else 0)
+        sentence = tokens[-1].sentence + 1 if tokens else 0
+        stretch = _tokens(nlp(doc, disable=["ner"]), nlp, forms, first, sentence)
+        _recognise_names(stretch, nlp)
         language.reshape(stretch)
         syntax.finish(stretch)
         tokens += stretch
@@ -69,8 +71,8 @@ def parse(document: Document, language: Language) -> Parse:
     for index, kind in breaks.items() if words else ():
         tokens[index].opens_line, tokens[index].opens_paragraph = True, kind == PARAGRAPH
     sentences = document.sentences or _sentences(tokens)
-    for number, sentence in enumerate(sentences):
-        for index in sentence.words:
+    for number, (indices, _) in enumerate(sentences):
+        for index in indices:
             tokens[index].sentence = number
     return Parse(words, sentences, tokens)
 
@@ -106,22 +108,39 @@ def _morphology(features: str) -> Mapping[str, str]:
 def _tokens(doc: Doc, nlp: Pipeline, forms: list[str], first: int, sentence: int) -> list[Token]:
     table = doc.to_array(_COLUMNS)
     strings = {key: nlp.vocab.strings[key] for key in np.unique(table).tolist()}
-    shape = doc.to_array(["HEAD", "SENT_START", "ENT_IOB"]).astype(np.int64).tolist()
-    tokens, name_start = [], -1
-    for index, (row, (_, opens, iob)) in enumerate(zip(table.tolist(), shape, strict=True), first):
-        lemma, pos, tag, dep, morph, label = (strings[key] for key in row)
+    shape = doc.to_array(["HEAD", "SENT_START"]).astype(np.int64).tolist()
+    tokens = []
+    for index, (row, (_, opens)) in enumerate(zip(table.tolist(), shape, strict=True), first):
+        lemma, pos, tag, dep, morph = map(strings.__getitem__, row)
         sentence += opens == 1 and index > first
-        name_start = index if iob == 3 else name_start if iob == 1 else -1
         form = forms[index]
-        analysis = (pos, tag or "X", dep, _morphology(morph), _ENTITY_TYPES.get(label, ""))
         lemma = form if lemma in ("", "--") else lemma
-        tokens.append(
-            Token(index, form, form.lower(), lemma.lower(), *analysis, name_start, sentence)
-        )
-    for position, (token, (offset, _, _)) in enumerate(zip(tokens, shape, strict=True)):
+        analysis = (lemma.lower(), pos, tag or "X", dep, _morphology(morph))
+        tokens.append(Token(index, form, form.lower(), *analysis, sentence))
+    for position, (token, (offset, _)) in enumerate(zip(tokens, shape, strict=True)):
         if offset:
             token.attach(tokens[position + offset], "other")
     return tokens
+
+
+def _recognise_names(tokens: list[Token], nlp: Pipeline) -> None:
+    """Run the name recogniser around proper nouns alone: on all words it doubles the time."""
+    near = {
+        position + offset
+        for position, token in enumerate(tokens)
+        if token.pos == "PROPN"
+        for offset in range(-_NAME_CONTEXT, _NAME_CONTEXT + 1)
+    }
+    seen = [token for position, token in enumerate(tokens) if position in near]
+    if not seen:
+        return
+    breaks = [b.index > a.index + 1 or b.sentence > a.sentence for a, b in pairwise(seen)]
+    doc = Doc(nlp.vocab, [token.form for token in seen], sent_starts=[True, *breaks])
+    for name in nlp.get_pipe("ner")(doc).ents:
+        words = seen[name.start : name.end]
+        if name.label_ in _ENTITY_TYPES and any(word.pos == "PROPN" for word in words):
+            for word in words:
+                word.entity, word.entity_start = _ENTITY_TYPES[name.label_], words[0].index
 
 
 def _sentences(tokens: list[Token]) -> list[Sentence]:

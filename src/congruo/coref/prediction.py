@@ -54,7 +54,8 @@ class Predictor:
 
     def spans(self, markables: list[Markable], certainty: float) -> list[tuple[int, int]]:
         """First and last words: as far out as the mention reaches with this probability."""
-        edges, spans = Edges(self._analysis), []
+        edges = Edges(self._analysis)
+        spans: list[tuple[int, int]] = []
         for start in range(0, len(markables), BLOCK):
             block, ends = markables[start : start + BLOCK], []
             which = np.array([markable.index for markable in block])

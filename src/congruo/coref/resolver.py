@@ -25,7 +25,8 @@ from congruo.solve.problem import check_constraints
 
 MAX_CHARACTERS = 5_000_000
 # A span grows only as far as this sure: a word too few misleads less than a word too many.
-SPAN_CERTAINTY = 0.7
+SPAN_CERTAINTY = 0.8
+_PHRASES = ("name", "noun", "coordination")
 
 
 class Link(NamedTuple):
@@ -59,12 +60,8 @@ class Resolver:
         require_choice("decoder", decoder, DECODERS)
         self._model, self._language = model, LANGUAGES[model.lang]
         self._constraints = check_constraints(constraints)
-        self.lang, self.scheme, self.decoder, self.singletons = (
-            model.lang,
-            scheme,
-            decoder,
-            singletons,
-        )
+        self.lang, self.scheme = model.lang, scheme
+        self.decoder, self.singletons = decoder, singletons
 
     def __call__(self, text: str | Document) -> Resolution:
         """Resolve a string, or a `Document`, whose words and sentences stand if it has them."""
@@ -94,16 +91,16 @@ class Resolver:
         constraints = standard_constraints(analysis) + self._constraints
         problem, reasons = state_problem(analysis, guesses, scheme, constraints)
         solution = decode(problem, self.decoder)
-        clusters = [
-            members
-            for members in solution.clusters
-            if len(members) > 1
-            or (
-                self.singletons
-                and guesses.is_mention[members[0]]
-                and scheme.admits(markables[members[0]])
-            )
-        ]
+        clusters = [members for members in solution.clusters if len(members) > 1]
+        if self.singletons:
+            learned = SCHEMES[self._model.schemes[self.scheme]].singletons
+            alone = [markables[members[0]] for members in solution.clusters if len(members) == 1]
+            clusters += [
+                [m.index]
+                for m in alone
+                if scheme.admits(m)
+                and (guesses.is_mention[m.index] or (not learned and m.kind in _PHRASES))
+            ]
         chosen = sorted({m for members in clusters for m in members}.union(solution.unbound))
         mentions = self._mentions(analysis, predictor, [markables[m] for m in chosen], result.text)
         chains = [

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Iterator
 
 from congruo.coref.analysis import Analysis
 from congruo.coref.lexicon import CLASSES
 from congruo.coref.markables import Markable
-from congruo.coref.readings import PLURAL
+from congruo.coref.readings import ANY, PLURAL
 from congruo.coref.syntax import subject_of
 
 Pairs = Iterator[tuple[Markable, Markable]]  # a mention, and the one that gives its referent
@@ -67,6 +68,28 @@ def apposition(analysis: Analysis) -> Pairs:
             yield second, first
 
 
+def name(analysis: Analysis) -> Pairs:
+    """A name is its last use; part of a person's name, the one person so far who bears it."""
+    latest: dict[tuple[str, int], Markable] = {}
+    bearers: dict[str, dict[tuple[str, int], Markable]] = defaultdict(dict)
+    for markable in analysis.markables:
+        if not markable.names or markable.role == "compound" or markable.determiner != "none":
+            continue
+        bare = markable.head.pos == "PROPN" and markable.modifiers == markable.names[:-1]
+        if not bare and markable.head.entity != "person":  # "northern Italy" is not "Italy"
+            continue
+        key = (" ".join(markable.names), markable.readings)
+        known = bearers[key[0]]
+        if key in latest:
+            yield markable, latest[key]
+        elif len(known) == 1 and markable.readings in (ANY, next(iter(known))[1]):
+            yield markable, next(iter(known.values()))
+        elif markable.head.entity == "person":
+            for part in markable.names:
+                bearers[part][key] = markable
+        latest[key] = markable
+
+
 def speaker(analysis: Analysis) -> Pairs:
     """*I* is whoever said *I* last in this quotation or role, or else its speaker."""
     latest: dict[int | str, Markable] = {}
@@ -84,4 +107,4 @@ def speaker(analysis: Analysis) -> Pairs:
         latest[role] = markable
 
 
-RULES = {rule.__name__: rule for rule in (speaker, relative, reflexive, apposition)}
+RULES = {rule.__name__: rule for rule in (speaker, relative, reflexive, apposition, name)}

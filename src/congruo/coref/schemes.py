@@ -13,6 +13,7 @@ class Scheme:
 
     links: tuple[str, ...] = ("speaker", "reflexive")  # the rules that make links
     bound: tuple[str, ...] = ("possessive",)  # the pronouns that need an antecedent
+    singletons: bool = False  # the corpus marks them, so a model can learn what they are
     relatives: bool = False
     reflexives: bool = True
     predicatives: bool = True
@@ -33,16 +34,16 @@ class Scheme:
 
 SCHEMES = {
     "general": Scheme(
-        links=("speaker", "relative", "reflexive", "apposition"),
+        links=("speaker", "relative", "reflexive", "apposition", "name"),
         bound=("possessive", "relative"),
         relatives=True,
         predicatives=False,
         compounds=False,
         clauses=False,
     ),
-    "gum": Scheme(),
+    "gum": Scheme(singletons=True),
     "ontonotes": Scheme(),
-    "litbank": Scheme(bound=()),
+    "litbank": Scheme(bound=(), singletons=True),
     "pcc": Scheme(links=("speaker",), reflexives=False, prepositions=True),
     "gerdracor": Scheme(relatives=True),
 }

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 
 from congruo.coref.markables import Markable
 from congruo.coref.schemes import Scheme
@@ -20,10 +20,9 @@ def adapt(markable: Markable, span: Span, tokens: Sequence[Token], scheme: Schem
     case = next((c for c in head.children if c.rel == "case" and c.index < head.index), None)
     if case is not None and not scheme.prepositions:
         first = max(first, case.index + 1)
-    elif (
-        case is not None and 0 <= markable.left - case.index <= 2 and markable.kind != "possessive"
-    ):
-        if markable.parent is None or markable.parent.head is not head:
+    elif case is not None and 0 <= markable.left - case.index <= 2:
+        first_conjunct = markable.parent is not None and markable.parent.head is head
+        if markable.kind != "possessive" and not first_conjunct:
             first = min(first, case.index)
     if not scheme.clauses:
         last = min(last, markable.right)
@@ -73,7 +72,7 @@ def _clear_of(span: Span, head: int, others: list[Span]) -> Span:
     return span
 
 
-def ud_head(markable: Markable, span: Span, titles: frozenset[str]) -> int:
+def ud_head(markable: Markable, span: Span, titles: Container[str]) -> int:
     """The head by Universal Dependencies: a person's name hangs on its first word after titles."""
     head = markable.head
     parts = [

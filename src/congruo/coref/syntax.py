@@ -29,9 +29,9 @@ class Token:
     tag: str
     dep: str  # the parser's own label
     morph: Mapping[str, str]
-    entity: str  # the type of the name that it is part of, or ""
-    entity_start: int  # the index of that name's first word, or -1
     sentence: int
+    entity: str = ""  # the type of the name that it is part of
+    entity_start: int = -1  # the index of that name's first word
     space_before: bool = True
     opens_line: bool = False
     opens_paragraph: bool = False

@@ -37,7 +37,7 @@ def align(key: Sequence[Extent], response: Sequence[Extent], match: str) -> dict
     if match == "exact":
         return aligned
     by_head = defaultdict(list)
-    for k in sorted((k for ks in waiting.values() for k in ks)):
+    for k in sorted(k for ks in waiting.values() for k in ks):
         by_head[key[k].head].append(k)
     edges, shares = [], []
     for r, mention in enumerate(response):

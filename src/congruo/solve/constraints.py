@@ -36,29 +36,32 @@ class Constraint(ABC, Generic[M, S]):
         """Summarise the union. It may change and return `larger`, which is not used again."""
 
 
-Marks = tuple[set[int], set[int]]
+class Exclusion(Constraint[M, set[int]]):
+    """Given pairs of mentions stay apart.
 
+    A summary is the set of pairs that have an end in the set. Two sets clash if they share one.
+    """
 
-class Exclusion(Constraint[M, Marks]):
-    """Sets carry marks and ban marks; no set may carry a mark that it bans."""
+    def __init__(self, pairs: Iterable[Iterable[int]]) -> None:
+        self._pairs_of: dict[int, list[int]] = defaultdict(list)
+        for number, pair in enumerate(pairs):
+            for mention in pair:
+                self._pairs_of[mention].append(number)
 
-    def allows(self, first: Marks, second: Marks) -> bool:
-        return first[0].isdisjoint(second[1]) and second[0].isdisjoint(first[1])
+    def pairs_of(self, mention: int) -> set[int] | None:
+        """The summary of the mention with this number."""
+        return set(self._pairs_of[mention]) if mention in self._pairs_of else None
 
-    def merge(self, larger: Marks, smaller: Marks) -> Marks:
-        larger[0].update(smaller[0])
-        larger[1].update(smaller[1])
+    def allows(self, first: set[int], second: set[int]) -> bool:
+        return first.isdisjoint(second)
+
+    def merge(self, larger: set[int], smaller: set[int]) -> set[int]:
+        larger |= smaller
         return larger
 
 
 class CannotLink(Exclusion[int]):
-    """The two mentions of each given pair stay apart."""
+    """The `cannot_link` rows of `cluster`."""
 
-    def __init__(self, pairs: Iterable[Iterable[int]]) -> None:
-        self.banned: dict[int, list[int]] = defaultdict(list)
-        for i, j in pairs:
-            self.banned[i].append(j)
-            self.banned[j].append(i)
-
-    def summarise(self, mention: int) -> Marks | None:
-        return ({mention}, set(self.banned[mention])) if mention in self.banned else None
+    def summarise(self, mention: int) -> set[int] | None:
+        return self.pairs_of(mention)

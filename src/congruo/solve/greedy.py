@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 from numpy.typing import NDArray
 
 from congruo.solve.boundness import Binder
+from congruo.solve.passes import each_pair, link_in_order, open_pairs
 from congruo.solve.problem import Clustering, Link, Problem, Refusal
 from congruo.solve.sets import Sets
 
@@ -27,7 +28,7 @@ def closure(problem: Problem, deadline: float) -> Clustering:
     """Merge every seed. Constraints are checked for the status, but not obeyed."""
     sets = Sets(problem.mentions, problem.constraints)
     links, consistent = [], True
-    for p, i, j in _pairs(problem, np.arange(problem.seeds)):
+    for p, i, j in each_pair(problem, np.arange(problem.seeds)):
         if (a := sets.find(i)) != (b := sets.find(j)):
             consistent = consistent and sets.refusal(a, b) is None
             sets.join(a, b, force=True)
@@ -38,16 +39,12 @@ def closure(problem: Problem, deadline: float) -> Clustering:
 
 def _constrained(problem: Problem, order: NDArray[np.intp], deadline: float) -> Clustering:
     sets = Sets(problem.mentions, problem.constraints)
-    links = [p for p, i, j in _pairs(problem, order) if sets.join(i, j)]
+    links = link_in_order(problem, sets, order)
     if not any(sets.first(m) == m for m in problem.bound | problem.anaphoric):
         return report(problem, sets, links, [])
     made = set(links)
     unbound = Binder(problem, sets, made, order.tolist(), deadline).run()
-    return report(problem, sets, sorted(made), unbound)
-
-
-def _pairs(problem: Problem, order: NDArray[np.intp]) -> Iterable[tuple[int, int, int]]:
-    return zip(order.data, problem.left[order].data, problem.right[order].data, strict=True)
+    return report(problem, sets, list(made), unbound)
 
 
 def report(
@@ -62,9 +59,8 @@ def report(
     clusters: dict[int, list[int]] = {}
     for mention, label in enumerate(labels.data):
         clusters.setdefault(label, []).append(mention)
-    seeds = slice(problem.seeds)
-    apart = np.flatnonzero(labels[problem.left[seeds]] != labels[problem.right[seeds]])
-    chosen = np.array(links, np.intp)
+    apart, _, _ = open_pairs(problem, labels, np.arange(problem.seeds))
+    chosen = np.sort(np.array(links, np.intp))
     columns = (problem.left[chosen], problem.right[chosen], problem.costs[chosen])
     return Clustering(
         clusters=list(clusters.values()),
@@ -74,7 +70,7 @@ def report(
         links=[Link(*row) for row in zip(*(column.tolist() for column in columns), strict=True)],
         refusals=[
             Refusal(i, j, name)
-            for _, i, j in _pairs(problem, apart)
+            for _, i, j in each_pair(problem, apart)
             if (name := sets.refusal(sets.find(i), sets.find(j)))
         ],
     )

@@ -27,7 +27,7 @@ class Link(NamedTuple):
 
 
 class Refusal(NamedTuple):
-    """A pair that the classifier wanted, and the constraint that keeps it apart."""
+    """The cheapest seed pair between two sets, and the constraint that keeps them apart."""
 
     i: int
     j: int

@@ -73,7 +73,7 @@ class Sets:
         return True
 
     def adopt(self, region: Sequence[int], local: Sets) -> None:
-        """Replace whole sets, whose members in ascending order are `region`, by those of `local`."""
+        """Replace whole sets, whose sorted members are `region`, by those of `local`."""
         for k, mention in enumerate(region):
             self._parent[mention] = region[local._parent[k]]
             self._first[mention] = region[local._first[k]]

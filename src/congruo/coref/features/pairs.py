@@ -35,7 +35,7 @@ def _scaled(distance: NDArray[Any]) -> NDArray[np.float32]:
 
 def _rank(matches: NDArray[np.bool_]) -> Features:
     """Whether a candidate is the nearest that matches, and how many nearer ones match."""
-    nearer = np.cumsum(matches, axis=1) - matches
+    nearer: NDArray[np.intp] = np.cumsum(matches, axis=1) - matches
     yield matches & (nearer == 0)
     yield _scaled(nearer)
 
@@ -51,10 +51,10 @@ def _distance(t: Table, i: Any, j: Any) -> Features:
 
 def _overlap(ours: Column, theirs: Column) -> Features:
     """For two sets of words: whether they share one, and whether each has one to itself."""
-    equal = [[_same(a, b) for b in theirs] for a in ours]
-    yield np.any(equal, axis=(0, 1))
-    only_ours = ((ours > 0) & ~np.any(equal, axis=1)).any(axis=0)
-    only_theirs = ((theirs > 0) & ~np.any(equal, axis=0)).any(axis=0)
+    equal: Any = np.array([[_same(a, b) for b in theirs] for a in ours])
+    yield equal.any(axis=(0, 1))
+    only_ours = ((ours > 0) & ~equal.any(axis=1)).any(axis=0)
+    only_theirs = ((theirs > 0) & ~equal.any(axis=0)).any(axis=0)
     yield from (only_ours, only_theirs, only_ours & only_theirs)
 
 

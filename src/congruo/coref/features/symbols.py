@@ -10,7 +10,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from congruo.coref.analysis import Analysis
-from congruo.coref.markables import Markable
+from congruo.coref.markables import Markable, opens_sentence
 from congruo.coref.syntax import Token
 
 
@@ -65,14 +65,14 @@ def markable_symbols(analysis: Analysis) -> Iterator[tuple[str, ...]]:
             f"entity {head.entity} {head.entity_start < m.left} {_name_goes_on(m, tokens)}",
             f"length {bucket(m.right - m.left)}",
             f"has {has}",
-            f"attached {bool(head.child('appos'))} {bool(head.child('acl'))} {bool(head.child('case'))}",
+            "attached " + " ".join(str(bool(head.child(r))) for r in ("appos", "acl", "case")),
             f"stem {min(bucket(earlier), 4)} {min(bucket(later), 4)}",
             f"text {min(seen_texts[text], 2)} {min(texts[text] - seen_texts[text] - 1, 2)}",
             f"names {min(len(m.names), 3)} {not seen_names.isdisjoint(m.names)} "
             f"{any(names[name] > 1 for name in m.names)}",
-            f"place {min(bucket(head.sentence), 4)} {_opens_sentence(m, tokens)}",
+            f"place {min(bucket(head.sentence), 4)} {opens_sentence(m, tokens)}",
             f"clause {clause.rel} {clause.pos} {bool(clause.child('pred'))}",
-            f"voice {voices[m.voice].kind} {speakers.get(m, '')} {_is_vocative(m, tokens)}",
+            f"voice {voices[m.voice].kind} {speakers.get(m, '')} {m.set_off}",
             f"{code} head {head.lower if m.kind not in ('name', 'noun') else head.tag}",
             f"{code} first {tokens[m.left].lower if tokens[m.left].pos in ('DET', 'PRON') else ''}",
             f"{code} case {head.morph.get('Case', '')} {head.dep}",
@@ -85,14 +85,3 @@ def markable_symbols(analysis: Analysis) -> Iterator[tuple[str, ...]]:
 def _name_goes_on(markable: Markable, tokens: list[Token]) -> bool:
     after = tokens[markable.right + 1 : markable.right + 2]
     return bool(after) and 0 <= after[0].entity_start <= markable.right
-
-
-def _opens_sentence(markable: Markable, tokens: list[Token]) -> bool:
-    return markable.left == 0 or tokens[markable.left - 1].sentence != markable.head.sentence
-
-
-def _is_vocative(markable: Markable, tokens: list[Token]) -> bool:
-    """Is the phrase set off by punctuation on both sides, as an address is?"""
-    around = tokens[max(markable.left - 1, 0) : markable.right + 2]
-    opens = _opens_sentence(markable, tokens) or around[0].pos in ("PUNCT", "INTJ")
-    return opens and around[-1].pos == "PUNCT" and markable.role != "subj"

@@ -4,9 +4,11 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from congruo.coref.syntax import Token
+
+T = TypeVar("T")
 
 
 class Pronoun(NamedTuple):
@@ -25,9 +27,20 @@ class Agreement(NamedTuple):
     likely: int
 
 
-def forms(table: Mapping[str, Pronoun]) -> dict[str, Pronoun]:
+def forms(table: Mapping[str, T]) -> dict[str, T]:
     """Spread a table whose keys list several forms."""
-    return {form: pronoun for listed, pronoun in table.items() for form in listed.split()}
+    return {form: value for listed, value in table.items() for form in listed.split()}
+
+
+def scales(text: str, endings: Sequence[str] = ("",)) -> dict[str, tuple[int, int]]:
+    """Map adjectives to (scale, value). Semicolons part scales, slashes join spellings."""
+    return {
+        spelling + ending: (scale, value)
+        for scale, listed in enumerate(text.split(";"))
+        for value, spellings in enumerate(listed.split())
+        for spelling in spellings.split("/")
+        for ending in endings
+    }
 
 
 class Language(ABC):
@@ -40,8 +53,9 @@ class Language(ABC):
     common_words: frozenset[str]  # frequent here and rare in the other languages
     determiners: Mapping[str, str]  # form -> definite, indefinite, demonstrative, ...
     speech_verbs: frozenset[str]
-    titles: frozenset[str]
+    titles: Mapping[str, int]  # form -> the readings that it makes sure, or 0
     headings: frozenset[str]  # look like a speaker's label, but are none
+    contrasts: Mapping[str, tuple[int, int]]  # adjectives that exclude each other
     place_adverbs: frozenset[str]
     quotes: Mapping[str, str]  # opening mark -> the marks that can close it
 

@@ -122,7 +122,7 @@ def _span_loss(
     rows = random.permutation(len(example.spanned))[:SPANS_PER_STEP]
     total = torch.zeros(())
     for side, all_options in enumerate(example.sides):
-        options = Boundaries(*(column[rows] for column in all_options))
+        options = Boundaries._make(column[rows] for column in all_options)
         # A span that reaches past the last option is best served by that option.
         reach = np.arange(options.allowed.shape[1])
         misses = np.where(options.allowed, np.abs(reach - example.edges[side, rows, None]), np.inf)

@@ -37,6 +37,7 @@ class German(Language):
     speech_verbs = words.SPEECH_VERBS
     titles = words.TITLES
     headings = words.HEADINGS
+    contrasts = words.CONTRASTS
     place_adverbs = frozenset({"hier", "dort"})
     quotes = MappingProxyType(
         {'"': '"“”', "„": '“”"', "“": '”"', "»": "«", "«": "»", "‚": "‘’'", "›": "‹", "``": "''"}
@@ -88,6 +89,9 @@ class German(Language):
         likely = (gender or SINGULAR) | collective * (traits["group"] > 0.5)
         if noun.lemma in words.NEUTER_PEOPLE or (gender == NEUTER and traits["person"] > 0.5):
             likely |= NEUTER_PERSON
+        sexed = {MASCULINE: traits["male"], FEMININE: traits["female"]}.get(likely, 0)
+        if confirmed and traits["person"] >= 0.8 and sexed >= 0.9:
+            return Agreement(likely, likely)
         # Two nouns for one thing can differ in gender, so only number binds the whole set.
         return Agreement(SINGULAR | NEUTER_PERSON | collective if confirmed else ANY, likely)
 

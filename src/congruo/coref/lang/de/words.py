@@ -1,6 +1,6 @@
 """German word lists."""
 
-from congruo.coref.lang.base import Pronoun, forms
+from congruo.coref.lang.base import Pronoun, forms, scales
 from congruo.coref.readings import (
     ANY,
     COLLECTIVE,
@@ -86,15 +86,19 @@ SPEECH_VERBS = frozenset(
     wiederholen bitten berichten warnen fordern klagen brummen stammeln beginnen unterbrechen
     ergänzen behaupten versichern kritisieren erinnern so""".split()
 )
-TITLES = frozenset(
-    "herr herrn frau fräulein dr. dr prof. prof professor doktor graf gräfin don donna".split()
+TITLES = forms(
+    {
+        "herr herrn graf don": MASCULINE,
+        "frau gräfin donna": FEMININE,
+        "fräulein dr. dr prof. prof professor doktor": 0,
+    }
+)
+CONTRASTS = scales(
+    """rot grün blau gelb schwarz weiß/weiss braun grau; erst zweit dritt viert fünft sechst siebt;
+    link recht; ober unter; vorder hinter; inner äußer; nördlich südlich; östlich westlich;
+    älter jünger; groß/gross klein; männlich weiblich; positiv negativ""",
+    endings=("e", "em", "en", "er", "es"),
 )
 HEADINGS = frozenset("kapitel teil buch akt aufzug auftritt szene scene bild abschnitt".split())
 WEATHER_STEMS = tuple("regne geregnet schnei geschneit hagel donner niesel dämmer blitzte".split())
-NEUTER_PEOPLE = {
-    "mädchen": SHE,
-    "mädel": SHE,
-    "fräulein": SHE,
-    "weib": SHE,
-    "frauenzimmer": SHE,
-}
+NEUTER_PEOPLE = frozenset("mädchen mädel fräulein weib frauenzimmer".split())

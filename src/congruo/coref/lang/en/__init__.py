@@ -43,6 +43,7 @@ class English(Language):
     speech_verbs = words.SPEECH_VERBS
     titles = words.TITLES
     headings = words.HEADINGS
+    contrasts = words.CONTRASTS
     place_adverbs = frozenset({"here", "there"})
     quotes = MappingProxyType(
         {'"': '"”', "“": '”"', "``": "''\"", "«": "»", "‘": "’'", "'": "'’", "`": "'"}

@@ -1,6 +1,6 @@
 """English word lists."""
 
-from congruo.coref.lang.base import Pronoun, forms
+from congruo.coref.lang.base import Pronoun, forms, scales
 from congruo.coref.readings import (
     ANY,
     COLLECTIVE,
@@ -59,10 +59,19 @@ SPEECH_VERBS = frozenset(
     demand inquire enquire begin protest suggest announce admit agree yell scream snap interrupt
     comment conclude recall claim urge beg plead retort resume stammer growl gasp go""".split()
 )
-TITLES = frozenset(
-    """mr mr. mrs mrs. ms ms. miss dr dr. prof prof. professor sir lady lord madam madame monsieur
-    captain colonel general major president senator judge justice king queen prince princess uncle
-    aunt st. rev. governor mayor doctor author minister secretary""".split()
+TITLES = forms(
+    {
+        "mr mr. sir lord monsieur uncle king prince": MASCULINE,
+        "mrs mrs. ms ms. miss lady madam madame aunt queen princess": FEMININE,
+        "dr dr. prof prof. professor captain colonel president senator judge rev.": 0,
+        "governor mayor doctor author minister secretary": 0,
+    }
+)
+CONTRASTS = scales(
+    """red green blue yellow black white brown grey/gray orange purple pink;
+    first second third fourth fifth sixth seventh eighth ninth tenth; left right; upper lower;
+    front rear; inner outer; northern southern; eastern western; older/elder younger;
+    big/large small; male female; positive negative; horizontal vertical"""
 )
 HEADINGS = frozenset("chapter part book act scene section volume figure table note".split())
 WEATHER_VERBS = frozenset("rain snow hail drizzle sleet thunder".split())

@@ -1,0 +1,55 @@
+import numpy as np
+import pytest
+from support import chains, conllu
+
+import congruo
+from congruo.coref.model import load_model
+
+NAMES = "Mary John Susan Peter Alice David Laura James".split()
+
+
+@pytest.fixture
+def corpus(tmp_path):
+    """A scheme that no packaged model follows: "it" is the person."""
+    documents = [
+        conllu(f"{name}/(e1) bought a/(e2 car/e2) .", "It/(e1) was happy .", name=name)
+        for name in NAMES
+    ]
+    (path := tmp_path / "train.conllu").write_text("".join(documents))
+    return path
+
+
+def test_training_learns_the_corpus_and_repeats_with_its_seed(run, corpus, tmp_path):
+    pytest.importorskip("torch", reason="training needs PyTorch")
+    weights = []
+    for name, seed in (("a", 1), ("b", 1), ("c", 2)):
+        arguments = ["-o", tmp_path / name, "--seed", seed, "--epochs", 8, "--dev", corpus]
+        status, out, errors = run("train", corpus, *arguments)
+        assert (status, "Training: 64/64" in errors, "CoNLL F1 100.0" in out) == (0, True, True)
+        weights.append(load_model(tmp_path / name).weights["own.weight"])
+    assert np.array_equal(weights[0], weights[1])
+    assert not np.array_equal(weights[0], weights[2])
+    resolver = congruo.load(tmp_path / "a")
+    assert chains(resolver("Helen bought a car. It was happy.")) == [["Helen", "It"]]
+    assert "--seed 1" in (tmp_path / "a" / "README.md").read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize(
+    ("suffix", "message"),
+    [
+        (",share=lots", "not a number"),
+        (",share=0", "above 0"),
+        (",genre=news", "Unknown corpus option"),
+        (",scheme=ace", "Unknown scheme"),
+        (".missing", "cannot be read"),
+    ],
+)
+def test_a_bad_corpus_is_refused_before_any_work(run, corpus, tmp_path, suffix, message):
+    status, _, errors = run("train", f"{corpus}{suffix}", "-o", tmp_path / "model")
+    assert (status, message in errors, (tmp_path / "model").exists()) == (2, True, False)
+
+
+def test_a_corpus_without_chains_is_refused(run, tmp_path):
+    pytest.importorskip("torch", reason="training needs PyTorch")
+    (path := tmp_path / "bare.conllu").write_text(conllu("Mary left ."))
+    assert "bare.conllu: has no coreference" in run("train", path, "-o", tmp_path / "model")[2]

@@ -1,0 +1,99 @@
+import pytest
+from support import analysed
+
+from congruo.coref.constraints import standard_constraints
+from congruo.coref.rules import RULES
+from congruo.solve.sets import Sets
+
+
+def refusal(lang, text, *phrases):
+    """Join the phrases one by one, and name the constraint that refuses."""
+    analysis = analysed(lang, text)
+    index = {markable.text: markable.index for markable in analysis.markables}
+    sets = Sets(analysis.markables, standard_constraints(analysis))
+    for phrase in phrases[1:]:
+        if not sets.join(index[phrases[0]], index[phrase]):
+            return sets.refusal(sets.find(index[phrases[0]]), sets.find(index[phrase]))
+    return None
+
+
+@pytest.mark.parametrize(
+    ("lang", "text", "phrases", "expected"),
+    [
+        ("en", "He admired him.", "He|him", "ClauseBound"),
+        ("en", "John came. He admired him.", "John|He|him", "ClauseBound"),
+        ("en", "He admired himself and his work.", "He|himself|his", None),
+        ("en", "He is the mayor.", "He|the mayor", None),
+        ("en", "He took the keys with him.", "He|him", None),
+        ("de", "Er hat ihn gesehen.", "Er|ihn", "ClauseBound"),
+        ("de", "Ich wasche mich.", "Ich|mich", None),
+        ("en", "Anne talks to her manager.", "her|her manager", "NpBound"),
+        ("en", "The boy and he left.", "The boy|he", "NpBound"),
+        ("en", "Anne talks to her manager.", "Anne|her", None),
+        ("de", "Anna und ihr Mann kommen.", "Anna|ihr", None),
+        ("de", "Der Mann, der dort steht, lacht.", "Der Mann|der", None),
+        ("en", "The doctor came. He left. She slept.", "The doctor|He|She", "Agreement"),
+        ("en", "The dogs barked. It left.", "The dogs|It", "Agreement"),
+        ("en", "Mrs. Hill came. He left.", "Mrs. Hill|He", "Agreement"),
+        ("en", "The firm grew. It hired. They won.", "The firm|It|They", None),
+        ("en", "A student came. They left.", "A student|They", None),
+        ("de", "Die Frau kam. Die Kinder spielen. Man sah sie.", "sie|Die Frau", None),
+        ("de", "Die Frau kam. Die Kinder spielen. Man sah sie.", "sie|Die Kinder", None),
+        (
+            "de",
+            "Die Frau kam. Die Kinder spielen. Man sah sie.",
+            "sie|Die Frau|Die Kinder",
+            "Agreement",
+        ),
+        ("de", "Das Fräulein kam. Es lachte. Sie ging.", "Das Fräulein|Es|Sie", None),
+        ("en", "The senator came. The bicycle fell.", "The senator|The bicycle", "SemanticClass"),
+        ("de", "Der Lehrer kam. Das Fahrrad fiel.", "Der Lehrer|Das Fahrrad", "SemanticClass"),
+        (
+            "en",
+            "The upper deck sank. The lower deck held.",
+            "The upper deck|The lower deck",
+            "Contrast",
+        ),
+        ("en", "The upper deck sank. The wet deck held.", "The upper deck|The wet deck", None),
+        (
+            "de",
+            "Der linke Arm tut weh. Der rechte Arm ist heil.",
+            "Der linke Arm|Der rechte Arm",
+            "Contrast",
+        ),
+        ("en", "Mr. Hill came. Mrs. Hill left.", "Mr. Hill|Mrs. Hill", "Agreement"),
+        ("en", "John Hill came. Peter Hill left.", "John Hill|Peter Hill", "FirstName"),
+        ("en", "Thomas Hill came. Tom left.", "Thomas Hill|Tom", None),
+        ("en", "Henry James came. James left.", "Henry James|James", None),
+        ("en", '"I hope that you stay," said Mary.', "I|you", "Speaker"),
+        ("en", '"Will you stay?" asked Mary.', "Mary|you", "Speaker"),
+        ("en", "Mary: I agree.\nJohn: My car is here.", "I|My", "Speaker"),
+    ],
+)
+def test_constraints_refuse_what_grammar_forbids_and_no_more(lang, text, phrases, expected):
+    assert refusal(lang, text, *phrases.split("|")) == expected
+
+
+@pytest.mark.parametrize(
+    ("rule", "lang", "text", "expected"),
+    [
+        ("speaker", "en", 'Mary said, "I lost my hat."', [("I", "Mary"), ("my", "I")]),
+        ("speaker", "en", "“Wait,” he cried, “I am coming.”", [("I", "he")]),
+        ("speaker", "en", "'I agree,' John replied.", [("I", "John")]),
+        ("speaker", "en", 'I saw the "new" house.', []),
+        ("speaker", "de", "»Ich warte«, rief der Vater.", [("Ich", "der Vater")]),
+        ("speaker", "de", "Maria sagte: „Mein Zug kommt.“", [("Mein", "Maria")]),
+        ("speaker", "de", "MARIA. Ich gehe.\nKARL. Ich auch.", [("Ich", "MARIA"), ("Ich", "KARL")]),
+        ("name", "en", "Mary Hill came. Hill left.", [("Hill", "Mary Hill")]),
+        ("name", "en", "Mary Hill met John Hill. Hill left.", []),
+        ("name", "en", "Italy is warm, and northern Italy is wet.", []),
+        ("relative", "en", "I met the man who won.", [("who", "the man")]),
+        ("relative", "de", "Da ist der Sohn der Frau, die wir kennen.", [("die", "der Frau")]),
+        ("reflexive", "en", "Mary thinks that Sue likes herself.", [("herself", "Sue")]),
+        ("reflexive", "de", "Karl glaubt, dass der Gast sich irrt.", [("sich", "der Gast")]),
+        ("apposition", "en", "Mary Hill, the mayor, spoke.", [("the mayor", "Mary Hill")]),
+        ("apposition", "de", "Karl Weber, der Lehrer, kam.", [("der Lehrer", "Karl Weber")]),
+    ],
+)
+def test_rules_link_what_grammar_decides(rule, lang, text, expected):
+    assert [(a.text, b.text) for a, b in RULES[rule](analysed(lang, text))] == expected
