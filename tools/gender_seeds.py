@@ -32,12 +32,12 @@ MALE_NAMES = """John James Robert Michael William David Richard Joseph Thomas Ch
     Ludwig Franz Johann Georg Kurt Horst Jens Sven Bob Jim Joe Mike Dave Tony Nick Ted Raj
     Hiroshi"""
 FEMALE_NAMES = """Mary Patricia Jennifer Linda Elizabeth Barbara Susan Jessica Sarah Karen Nancy
-    Lisa Margaret Betty Sandra Ashley Dorothy Emily Donna Michelle Carol Amanda Melissa Deborah Laura
-    Rebecca Sharon Cynthia Kathleen Amy Angela Helen Emma Nicole Ruth Catherine Rachel Julia Alice
-    Jane Lucy Clara Edith Agnes Harriet Eleanor Charlotte Fatima Aisha Maria Carmen Sofia Isabella
-    Marie Amelie Francesca Olga Natasha Ursula Helga Ingrid Monika Petra Sabine Brigitte Renate
-    Gisela Claudia Katharina Johanna Luise Gertrud Hedwig Lena Leonie Greta Heike Birgit Anja Kate
-    Sally Molly Annie Jenny Sue Priya Yoko Mia Olivia Chloe Hannah Eva Martha Lotte Frieda"""
+    Lisa Margaret Betty Sandra Ashley Dorothy Emily Donna Michelle Carol Amanda Melissa Deborah
+    Laura Rebecca Sharon Cynthia Kathleen Amy Angela Helen Emma Nicole Ruth Catherine Rachel Julia
+    Alice Jane Lucy Clara Edith Agnes Harriet Eleanor Charlotte Fatima Aisha Maria Carmen Sofia
+    Isabella Marie Amelie Francesca Olga Natasha Ursula Helga Ingrid Monika Petra Sabine Brigitte
+    Renate Gisela Claudia Katharina Johanna Luise Gertrud Hedwig Lena Leonie Greta Heike Birgit Anja
+    Kate Sally Molly Annie Jenny Sue Priya Yoko Mia Olivia Chloe Hannah Eva Martha Lotte Frieda"""
 SURNAMES = """Smith Johnson Brown Jones Miller Wilson Anderson Moore Thompson Harris Robinson Walker
     Young Wright Nguyen Garcia Rodriguez Chen Wang Patel Campbell Mitchell Roberts Phillips Evans
     Collins Edwards Murphy Rogers Cook Peterson Müller Schmidt Schneider Fischer Weber Meyer Wagner

@@ -65,8 +65,8 @@ def _strings(t: Table, i: Any, j: Any) -> Features:
     yield _same(t.capitals[i], t.initials[j]) | _same(t.initials[i], t.capitals[j])
     yield from _overlap(t.names[:, i], t.names[:, j])
     yield from _overlap(t.modifiers[:, i], t.modifiers[:, j])
-    yield _same(t.stem[i], t.modifiers[:, j]).any(axis=0)
-    yield _same(t.modifiers[:, i], t.stem[j]).any(axis=0)
+    yield _same(t.stem[i], t.modifiers[:, j]).max(axis=0)
+    yield _same(t.modifiers[:, i], t.stem[j]).max(axis=0)
     yield _same(t.stem[i], t.alias[j]) | _same(t.alias[i], t.stem[j])
     for column in (t.numeral, t.owner):
         yield _same(column[i], column[j])
