@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from importlib.util import find_spec
 
 
 class CongruoError(ValueError):
@@ -18,6 +19,15 @@ class InputError(CongruoError):
     def __str__(self) -> str:
         source, line, cause = self.args
         return f"{source}: {cause}" if line is None else f"{source}, line {line}: {cause}"
+
+
+def require_extra(extra: str, purpose: str, *modules: str) -> None:
+    """Name the extra to install if one of its modules is missing."""
+    if missing := [module for module in modules if find_spec(module) is None]:
+        raise CongruoError(
+            f"{purpose} needs {', '.join(missing)}. Install congruo with its extra `{extra}`: "
+            f'in a clone, pip install ".[{extra}]"'
+        )
 
 
 def require_choice(what: str, value: object, choices: Iterable[str]) -> None:

@@ -19,7 +19,7 @@ def train(
         list[str],
         typer.Argument(
             help="CorefUD files. FILE,lang=en,scheme=gum,share=0.5 gives one its own language, "
-            "scheme and share of each epoch."
+            "scheme and share of each epoch; words=50000 takes a sample of it."
         ),
     ],
     output: Annotated[Path, typer.Option("--output", "-o", help="The model's folder.")],
@@ -35,6 +35,13 @@ def train(
     about: Annotated[
         Path | None, typer.Option(help="Markdown for the card: purpose, licence, credits.")
     ] = None,
+    encoder: Annotated[
+        str | None,
+        typer.Option(help="A RoBERTa-type encoder's hub name or folder, for an accurate model."),
+    ] = None,
+    checkpoints: Annotated[
+        Path | None, typer.Option(help="A folder for the run's state. A rerun goes on from there.")
+    ] = None,
 ) -> None:
     """Train a model on CorefUD files."""
     from congruo.cli.progress import progress
@@ -43,24 +50,26 @@ def train(
 
     check_replaceable(output)
     check_writable(output / "config.json", [])
+    if checkpoints is not None:
+        check_writable(checkpoints / "run.npz", [])
     description = read_text(about) if about else None
     listed = []
     for spec in corpora:
-        path, options = _split(spec, "lang", "scheme", "share")
+        path, options = _split(spec, "lang", "scheme", "share", "words")
         language = options.get("lang") or lang or run.corpus_language(path)
         lang = lang or language
         try:
-            share = float(options.get("share", 1))
+            amounts = {key: float(options[key]) for key in ("share", "words") if key in options}
         except ValueError:
-            raise CongruoError(f"The share in {spec} is not a number.") from None
-        listed.append(run.Corpus(path, language, options.get("scheme", scheme), share))
+            raise CongruoError(f"An amount in {spec} is not a number.") from None
+        listed.append(run.Corpus(path, language, options.get("scheme", scheme), **amounts))
     assert lang is not None
     held_out = [
         (run.Corpus(path, lang, options.get("scheme", scheme)), read_conllu(path))
         for path, options in (_split(spec, "scheme") for spec in dev or [])
     ]
     with progress() as report:
-        model = run.train(listed, lang, epochs, seed, report)
+        model = run.train(listed, lang, epochs, seed, report, encoder, checkpoints)
     results = [card.measure(model, corpus, documents) for corpus, documents in held_out]
     command = shlex.join(["congruo", *sys.argv[1:]])
     model.save(output, card.write_card(output.resolve().name, model, description, results, command))

@@ -25,7 +25,7 @@ from congruo.solve.problem import SEED, Problem
 # All chosen on dev. The best antecedent is wanted if its share reaches THRESHOLD, beside "no
 # antecedent" and beside its rivals at RIVAL_WEIGHT. A runner-up needs FALLBACK_ODDS against
 # "no antecedent". No pair below LEAST_PROBABILITY is offered, even to a bound pronoun.
-THRESHOLD = 0.38
+THRESHOLD = 0.27
 RIVAL_WEIGHT = 0.15
 FALLBACK_ODDS = 0.2
 LEAST_PROBABILITY = 0.003

@@ -6,13 +6,14 @@ import json
 import shutil
 import zipfile
 import zlib
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from congruo.coref.encoder.context import Encoder
 from congruo.coref.lang import LANGUAGES
 from congruo.coref.lexicon import Lexicon
 from congruo.coref.schemes import SCHEMES
@@ -22,6 +23,7 @@ from congruo.files import read_text, replacing
 FORMAT_VERSION = 1
 PACKAGED = Path(__file__).parent.parent / "models"
 CONFIG, WEIGHTS, LEXICON, CARD = "config.json", "weights.npz", "lexicon.npz", "README.md"
+CONTEXT_SCALE = "context_scale"  # among the weights: the mean and spread of an encoder's vectors
 
 
 @dataclass
@@ -37,6 +39,7 @@ class Model:
     weights: dict[str, NDArray[np.float32]]
     lexicon: Lexicon
     training: dict[str, Any]
+    encoder: Encoder | None = None
 
     def setting(self, scheme: str) -> list[int]:
         """The symbols that tell the network the scheme and the language."""
@@ -50,6 +53,7 @@ class Model:
             "lang": self.lang,
             "schemes": self.schemes,
             "training": self.training,
+            "encoder": asdict(self.encoder) if self.encoder else None,
             "symbols": sorted(self.vocabulary, key=self.vocabulary.__getitem__),
         }
         halved: dict[str, Any] = {name: w.astype(np.float16) for name, w in self.weights.items()}
@@ -67,10 +71,10 @@ def setting_symbols(scheme: str, lang: str) -> list[str]:
 
 
 def check_replaceable(folder: str | Path) -> None:
-    """Refuse to overwrite anything but an empty folder or a model."""
+    """Refuse to overwrite anything but an empty folder, a model, or a lexicon that awaits one."""
     path = Path(folder)
     names = {entry.name for entry in path.iterdir()} if path.is_dir() else set()
-    if path.is_file() or (names and names != {CONFIG, WEIGHTS, LEXICON, CARD}):
+    if path.is_file() or names not in (set(), {LEXICON}, {CONFIG, WEIGHTS, LEXICON, CARD}):
         raise InputError(folder, None, "exists and is not just a model; choose a new folder")
 
 
@@ -98,6 +102,7 @@ def load_model(name: str | Path) -> Model:
             raise InputError(path, None, cause)
         lang, schemes, training = config["lang"], dict(config["schemes"]), config["training"]
         vocabulary = {symbol: number for number, symbol in enumerate(config["symbols"], 1)}
+        encoder = Encoder(**config["encoder"]) if config.get("encoder") else None
         needed = {symbol for base in schemes.values() for symbol in setting_symbols(base, lang)}
         if lang not in LANGUAGES or schemes.keys() - SCHEMES.keys() or needed - vocabulary.keys():
             raise InputError(path, None, "names a language or scheme that the model does not have")
@@ -121,4 +126,4 @@ def load_model(name: str | Path) -> Model:
     ) as error:
         cause = f"is missing or damaged ({type(error).__name__}: {str(error)[:80]})"
         raise InputError(path, None, cause) from None
-    return Model(lang, schemes, vocabulary, weights, lexicon, training)
+    return Model(lang, schemes, vocabulary, weights, lexicon, training, encoder)

@@ -22,6 +22,7 @@ WORD, STATE, MARKABLE, PRODUCT, PAIR, FINE, EDGE = 128, 96, 192, 32, 96, 160, 32
 FINALISTS = 12
 CORE, MARGIN = 48, 8  # the LSTM reads windows of words, with context on both sides
 IMPOSSIBLE = -1e4
+CONTEXT = 0.3  # damps an encoder's many dimensions, which would otherwise learn too fast
 _WORDS_AT_ONCE = 100 * CORE
 
 
@@ -85,6 +86,8 @@ class Network:
         meaning = self._meaning(lexicon, inputs.word_rows[anchors[:, 0]])
         own = ops.concat([meaning, ops.array(inputs.traits * 2)])
         x = symbols + ops.linear("own", own, MARKABLE)
+        if inputs.context is not None:
+            x = x + self._context("own.context", inputs.context[anchors[:, 0]], MARKABLE)
         for k, column in enumerate(anchors.T):
             x = x + ops.linear(f"anchor{k}", ops.take(words, column), MARKABLE)
         x = ops.dropout(ops.relu(x), 0.2)
@@ -94,12 +97,17 @@ class Network:
         values = np.hstack([lexicon.vectors(rows) * 5, lexicon.traits[rows]])
         return self.ops.dropout(self.ops.array(values), 0.3)
 
+    def _context(self, name: str, vectors: NDArray[np.float16], size: int) -> Array:
+        return self.ops.linear(name, self.ops.dropout(self.ops.array(vectors), 0.3), size) * CONTEXT
+
     def _read(self, inputs: Inputs, lexicon: Lexicon, start: int) -> Array:
         ops, total = self.ops, len(inputs.word_rows)
         size = min(_WORDS_AT_ONCE, total - start)
         low, high = max(0, start - MARGIN), min(total, start + size + CORE + MARGIN)
         x = ops.embed("word_symbols", inputs.word_symbols[low:high], WORD)
         x = x + ops.linear("meaning", self._meaning(lexicon, inputs.word_rows[low:high]), WORD)
+        if inputs.context is not None:
+            x = x + self._context("context", inputs.context[low:high], WORD)
         x = ops.concat([ops.dropout(x, 0.2), ops.array(np.zeros((1, WORD)))], axis=0)
         steps = np.arange(-MARGIN, min(CORE, size) + MARGIN)[:, None]
         places = steps + np.arange(start, start + size, CORE)

@@ -9,13 +9,14 @@ from numpy.typing import NDArray
 
 from congruo.coref.analysis import Analysis
 from congruo.coref.backend import Backend
+from congruo.coref.encoder.context import read_context
 from congruo.coref.features.boundaries import Edges
 from congruo.coref.features.candidates import candidates, far_candidates
 from congruo.coref.features.inputs import Inputs
 from congruo.coref.features.pairs import pair_features
 from congruo.coref.features.table import Column, Table
 from congruo.coref.markables import Markable
-from congruo.coref.model import Model
+from congruo.coref.model import CONTEXT_SCALE, Model
 from congruo.coref.network import Draft, Network
 
 BLOCK = 192
@@ -36,7 +37,10 @@ class Predictor:
     def __init__(self, model: Model, scheme: str, analysis: Analysis) -> None:
         self._analysis, self._table = analysis, Table(analysis)
         self._network = Network(Backend(model.weights))
-        inputs = Inputs.of(analysis, self._table, model.vocabulary)
+        self._context = read_context(analysis, model.encoder) if model.encoder else None
+        if self._context is not None:
+            self._context.standardise(*model.weights[CONTEXT_SCALE])
+        inputs = Inputs.of(analysis, self._table, model.vocabulary, self._context)
         self._encoding = self._network.encode(inputs, model.lexicon, model.setting(scheme))
 
     def guesses(self) -> Guesses:
@@ -46,7 +50,7 @@ class Predictor:
         for start in range(0, table.size, BLOCK):
             block = range(start, min(start + BLOCK, table.size))
             options = candidates(table, far, block)
-            features = pair_features(table, block, options)
+            features = pair_features(table, block, options, self._context)
             rankings.append(self._network.rank(self._encoding, block, options, features, draft)[1])
         finalists, scores = map(np.concatenate, zip(*rankings, strict=True))
         is_mention = self._network.mention_scores(self._encoding)[:, 0] > 0

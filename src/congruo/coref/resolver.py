@@ -25,7 +25,7 @@ from congruo.solve.problem import check_constraints
 
 MAX_CHARACTERS = 5_000_000
 # A span grows only as far as this sure: a word too few misleads less than a word too many.
-SPAN_CERTAINTY = 0.8
+SPAN_CERTAINTY = 0.9
 _PHRASES = ("name", "noun", "coordination")
 
 

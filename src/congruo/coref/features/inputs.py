@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from congruo.coref.analysis import Analysis
+from congruo.coref.encoder.context import Context
 from congruo.coref.features.symbols import markable_symbols, word_symbols
 from congruo.coref.features.table import Column, Table
 
@@ -16,16 +17,23 @@ SPECIFIC_COLUMNS = 3  # the last ones of both kinds of symbols
 
 
 class Inputs(NamedTuple):
-    """What the encoder reads. Symbol 0 is any that the model does not know."""
+    """What the network reads. Symbol 0 is any that the model does not know."""
 
     word_symbols: Column
     word_rows: Column
     symbols: Column  # of the markables, as are the rest
     traits: NDArray[np.float32]
     anchors: Column  # head, first word, last word, governor
+    context: NDArray[np.float16] | None = None  # a pretrained encoder's vector for each word
 
     @classmethod
-    def of(cls, analysis: Analysis, table: Table, vocabulary: Mapping[str, int]) -> Inputs:
+    def of(
+        cls,
+        analysis: Analysis,
+        table: Table,
+        vocabulary: Mapping[str, int],
+        context: Context | None,
+    ) -> Inputs:
         """Number a document's symbols."""
         return cls(
             _numbered(word_symbols(analysis), vocabulary),
@@ -33,6 +41,7 @@ class Inputs(NamedTuple):
             _numbered(markable_symbols(analysis), vocabulary),
             table.traits,
             np.stack([table.head, table.left, table.right, table.governor], axis=1),
+            context.vectors if context else None,
         )
 
 

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from congruo.coref.encoder.context import Context
 from congruo.coref.features.table import Column, Table
 from congruo.coref.lexicon import CLASSES
 from congruo.coref.readings import PLURAL, SINGULAR
@@ -15,13 +16,18 @@ from congruo.coref.readings import PLURAL, SINGULAR
 Features = Iterator[NDArray[Any]]
 
 
-def pair_features(table: Table, block: range, candidates: Column) -> NDArray[np.float32]:
+def pair_features(
+    table: Table, block: range, candidates: Column, context: Context | None = None
+) -> NDArray[np.float32]:
     """An array of markables x candidates x features. Stored models rely on their order."""
     i = np.arange(block.start, block.stop)[:, None]
     j = np.maximum(candidates, 0).astype(np.intp)
     groups = (_distance, _strings, _syntax, _agreement, _voices, _meaning)
     columns = [column for group in groups for column in group(table, i, j)]
-    return np.ascontiguousarray(np.moveaxis(np.array(columns, np.float32), 0, -1))
+    features = np.moveaxis(np.array(columns, np.float32), 0, -1)
+    if context is not None:
+        features = np.concatenate([features, context.pair_features(table, block, candidates)], -1)
+    return np.ascontiguousarray(features)
 
 
 def _same(first: Column, second: Column) -> NDArray[np.bool_]:

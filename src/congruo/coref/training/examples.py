@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from congruo.coref.analysis import Analysis, analyse
+from congruo.coref.encoder.context import Context
 from congruo.coref.features.boundaries import Boundaries, Edges
 from congruo.coref.features.candidates import candidates, far_candidates
 from congruo.coref.features.inputs import Inputs
@@ -88,7 +89,9 @@ def _part(document: Document, sentences: list[Sentence], speakers: bool) -> Docu
     return replace(document, words=document.words[first:stop], sentences=moved)
 
 
-def make_example(annotated: Annotated, vocabulary: Mapping[str, int]) -> Example:
+def make_example(
+    annotated: Annotated, vocabulary: Mapping[str, int], context: Context | None = None
+) -> Example:
     """Compute everything that does not depend on the weights."""
     analysis, gold, chains = annotated
     table = Table(analysis)
@@ -104,10 +107,10 @@ def make_example(annotated: Annotated, vocabulary: Mapping[str, int]) -> Example
         [heads - [gold[k].first for k in spanned], [gold[k].last for k in spanned] - heads]
     )
     return Example(
-        inputs=Inputs.of(analysis, table, vocabulary),
+        inputs=Inputs.of(analysis, table, vocabulary, context),
         lexicon=analysis.lexicon,
         candidates=options,
-        features=pair_features(table, block, options).astype(np.float16),
+        features=pair_features(table, block, options, context).astype(np.float16),
         profiles=table.profiles,
         entities=entities,
         in_chain=np.array([k in gold and gold[k].entity in chains for k in block]),

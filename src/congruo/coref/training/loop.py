@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import hashlib
 from collections.abc import Callable, Sequence
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
@@ -13,14 +15,15 @@ from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy,
 from congruo.coref.features.boundaries import Boundaries
 from congruo.coref.features.inputs import SPECIFIC_COLUMNS, Inputs
 from congruo.coref.network import IMPOSSIBLE, Draft, Encoding, Network, Ranking
+from congruo.coref.training.checkpoint import Checkpoint
 from congruo.coref.training.examples import Example
 from congruo.coref.training.torch_backend import TorchBackend
 
-LEARNING_RATE = 2e-3
-WEIGHT_DECAY = 0.05
+LEARNING_RATE = 3e-3
+WEIGHT_DECAY = 0.2
 AVERAGING = 0.998  # the weights that are kept are a running mean
 HIDE_SPECIFIC = 0.3  # share of steps without language-specific symbols, given two languages
-HIDE_WORDS = 0.1  # share of words taken as unknown
+HIDE_WORDS = 0.2  # share of words taken as unknown
 SPANS_PER_STEP = 128
 Weights = dict[str, NDArray[np.float32]]
 
@@ -39,11 +42,15 @@ def fit(
     epochs: int,
     seed: int,
     on_step: Callable[[int, int], None],
+    checkpoints: Path | None = None,
 ) -> Weights:
-    """Train from random weights. `on_step` gets the steps done and their total."""
+    """Train from random weights. `on_step` gets the steps done and their total.
+
+    With a folder for `checkpoints`, a run that was stopped goes on, and ends as it would have.
+    """
     torch.manual_seed(seed)
     random = np.random.default_rng(seed)
-    backend = TorchBackend(symbols, seed)
+    backend = TorchBackend(symbols, random)
     network, plan = Network(backend), _plan(sources, epochs, random)
     _loss(network, plan[0][1], plan[0][1].inputs, plan[0][0].setting, random)  # makes the layers
     parameters = backend.parameters()
@@ -51,7 +58,9 @@ def fit(
     optimiser = torch.optim.AdamW(weights, LEARNING_RATE, weight_decay=WEIGHT_DECAY, fused=True)
     averages = [weight.detach().clone() for weight in weights]
     bilingual = len({source.setting[-1] for source in sources}) > 1
-    for step, (source, example) in enumerate(plan, 1):
+    checkpoint = Checkpoint(checkpoints, _run_name(plan, seed), optimiser, averages, random)
+    done = checkpoint.restore()
+    for step, (source, example) in enumerate(plan[done:], done + 1):
         warm, left = min(1, step / min(100, len(plan) / 10)), 1 - step / len(plan)
         optimiser.param_groups[0]["lr"] = LEARNING_RATE * warm * (0.1 + 0.9 * left)
         neutral = bilingual and random.random() < HIDE_SPECIFIC
@@ -64,8 +73,19 @@ def fit(
         optimiser.step()
         for average, weight in zip(averages, weights, strict=True):
             average.lerp_(weight.detach(), max(1 - AVERAGING, 9 / (step + 8)))
+        checkpoint.save(step, last=step == len(plan))
         on_step(step, len(plan))
-    return {name: average.numpy() for name, average in zip(parameters, averages, strict=True)}
+    return dict(zip(parameters, map(backend.numbers, averages), strict=True))
+
+
+def _run_name(plan: list[tuple[Source, Example]], seed: int) -> str:
+    """Differs between runs whose data, order or settings differ."""
+    digest = hashlib.sha256(repr((seed, LEARNING_RATE, WEIGHT_DECAY, HIDE_WORDS)).encode())
+    for source, example in plan:
+        digest.update(repr((source.setting, example.features.shape)).encode())
+        digest.update(example.entities.tobytes() + example.inputs.word_symbols[:50].tobytes())
+        digest.update(example.features[-1].tobytes())
+    return digest.hexdigest()[:32]
 
 
 def _plan(
@@ -113,6 +133,7 @@ def _ranking_loss(ranking: Ranking, example: Example) -> torch.Tensor:
     right = (ours == theirs) & (ours >= 0) & (ranking.candidates >= 0)
     wrong = torch.from_numpy(~np.hstack([right, ~right.any(axis=1, keepdims=True)]))
     scores = pad(ranking.scores, (0, 1))
+    wrong = wrong.to(scores.device)
     return (scores.logsumexp(1) - scores.masked_fill(wrong, IMPOSSIBLE).logsumexp(1)).mean()
 
 
@@ -120,12 +141,13 @@ def _span_loss(
     network: Network, encoding: Encoding, example: Example, random: np.random.Generator
 ) -> torch.Tensor:
     rows = random.permutation(len(example.spanned))[:SPANS_PER_STEP]
-    total = torch.zeros(())
+    losses = []
     for side, all_options in enumerate(example.sides):
         options = Boundaries._make(column[rows] for column in all_options)
         # A span that reaches past the last option is best served by that option.
         reach = np.arange(options.allowed.shape[1])
         misses = np.where(options.allowed, np.abs(reach - example.edges[side, rows, None]), np.inf)
         scores = network.boundary_scores(encoding, example.spanned[rows], side, options)
-        total = total + cross_entropy(scores, torch.from_numpy(misses.argmin(axis=1)))
-    return total
+        nearest = torch.from_numpy(misses.argmin(axis=1)).to(scores.device)
+        losses.append(cross_entropy(scores, nearest))
+    return losses[0] + losses[1]

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-import importlib.util
+import functools
+import math
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
@@ -11,13 +12,15 @@ from pathlib import Path
 from congruo.coref.features.symbols import markable_symbols, word_symbols
 from congruo.coref.lang import LANGUAGES, detect_language
 from congruo.coref.lexicon import Lexicon
-from congruo.coref.model import LEXICON, PACKAGED, Model, setting_symbols
+from congruo.coref.model import CONTEXT_SCALE, LEXICON, PACKAGED, Model, setting_symbols
 from congruo.coref.schemes import SCHEMES
+from congruo.coref.training import contexts
 from congruo.coref.training.examples import Annotated, annotate, make_example
-from congruo.errors import CongruoError, InputError, require_choice
+from congruo.errors import CongruoError, InputError, require_choice, require_extra
 from congruo.formats.conllu import read_conllu
 from congruo.formats.corefud import to_document
 
+ENCODER_LAYERS = 8
 RAREST_SYMBOL = 20  # occurrences; a small corpus keeps rarer ones
 Report = Callable[[str, int, int], None]  # stage, steps done, steps in all
 # A scheme that a model did not train on borrows the first of these that it did.
@@ -36,10 +39,13 @@ class Corpus:
     lang: str
     scheme: str
     share: float = 1.0
+    words: float = math.inf  # use only about this many
 
     def __post_init__(self) -> None:
         require_choice("language", self.lang, LANGUAGES)
         require_choice("scheme", self.scheme, SCHEMES)
+        if not self.words >= 1:
+            raise CongruoError(f"A corpus's words are a number above 0, not {self.words}.")
         if not 0 < self.share <= 100:
             raise CongruoError(f"A corpus's share is above 0 and at most 100, not {self.share}.")
 
@@ -49,13 +55,20 @@ class Corpus:
         return "/".join(self.path.parts[-2:])
 
 
-def train(corpora: Sequence[Corpus], lang: str, epochs: int, seed: int, report: Report) -> Model:
+def train(
+    corpora: Sequence[Corpus],
+    lang: str,
+    epochs: int,
+    seed: int,
+    report: Report,
+    encoder_name: str | None = None,
+    checkpoints: Path | None = None,
+) -> Model:
     """Train a model for `lang`. Corpora in the other language help it by transfer."""
     require_choice("language", lang, LANGUAGES)
     if not any(corpus.lang == lang for corpus in corpora):
         raise CongruoError(f"A model for {lang} needs at least one corpus in that language.")
-    if importlib.util.find_spec("torch") is None:
-        raise CongruoError("Training needs PyTorch: `pip install torch`, or the extra `train`.")
+    require_extra("train", "Training", "torch")
     from congruo.coref.training.loop import Source, fit
 
     lexicons = {corpus.lang: Lexicon(PACKAGED / corpus.lang / LEXICON) for corpus in corpora}
@@ -63,22 +76,34 @@ def train(corpora: Sequence[Corpus], lang: str, epochs: int, seed: int, report: 
     settings = [setting_symbols(corpus.scheme, corpus.lang) for corpus in corpora]
     vocabulary = _vocabulary([text for parts in texts for text in parts], settings)
     sources, sizes = [], [sum(len(t.analysis.parse.words) for t in parts) for parts in texts]
+    encoder, scales = None, {}
+    if encoder_name is not None:
+        encoder = contexts.choose_encoder(encoder_name, ENCODER_LAYERS, texts[0], checkpoints)
+        for code in lexicons:
+            own = [parts for c, parts in zip(corpora, texts, strict=True) if c.lang == code]
+            sampled = [text.analysis for parts in own for text in contexts.sample(parts, contexts.SCALE_SAMPLE)]
+            scales[code] = contexts.scale(sampled, encoder, checkpoints)
     for corpus, parts, setting in zip(corpora, texts, settings, strict=True):
         examples, total = [], len(parts)
         while parts:  # lets go of each analysis once it has served
-            examples.append(make_example(parts.pop(), vocabulary))
+            text, context = parts.pop(), None
+            if encoder is not None:
+                context = contexts.stored_context(text.analysis, encoder, checkpoints)
+                context.standardise(*scales[corpus.lang])
+            examples.append(make_example(text, vocabulary, context))
             report(f"Pairs of {corpus.name}", len(examples), total)
         sources.append(Source(examples, [vocabulary[s] for s in setting], corpus.share))
-    weights = fit(
-        sources, len(vocabulary) + 1, epochs, seed, lambda n, total: report("Training", n, total)
-    )
+    on_step = functools.partial(report, "Training")
+    weights = fit(sources, len(vocabulary) + 1, epochs, seed, on_step, checkpoints)
+    if encoder is not None:
+        weights[CONTEXT_SCALE] = scales[lang]
     data = [
         {"file": c.name, "lang": c.lang, "scheme": c.scheme, "share": c.share, "words": size}
         for c, size in zip(corpora, sizes, strict=True)
     ]
     training = {"corpora": data, "epochs": epochs, "seed": seed}
     schemes = _offered({corpus.scheme for corpus in corpora})
-    return Model(lang, schemes, vocabulary, weights, lexicons[lang], training)
+    return Model(lang, schemes, vocabulary, weights, lexicons[lang], training, encoder)
 
 
 def corpus_language(path: Path) -> str:
@@ -103,7 +128,7 @@ def _read(
             report(f"Parsing {corpus.name}", number, len(documents))
         if not parts:
             raise InputError(corpus.path, None, "has no mention that is a noun phrase or a pronoun")
-        texts.append(parts)
+        texts.append(list(contexts.sample(parts, corpus.words)))
     return texts
 
 

@@ -16,14 +16,15 @@ from congruo.coref.backend import Array, Backend
 class TorchBackend(Backend):
     """Trainable layers, exported under the names that `Backend` reads."""
 
-    def __init__(self, symbols: int, seed: int) -> None:
+    def __init__(self, symbols: int, random: np.random.Generator) -> None:
         self.symbols = symbols
+        self.device = "cuda" if torch.cuda.is_available() else "cpu"
         self.layers: dict[str, nn.Module] = {}
-        self._noise = np.random.default_rng(seed)
+        self._noise = random
 
     def _layer(self, name: str, make: Callable[[], nn.Module]) -> nn.Module:
         if name not in self.layers:
-            self.layers[name] = make()
+            self.layers[name] = make().to(self.device)
         return self.layers[name]
 
     def parameters(self) -> dict[str, nn.Parameter]:
@@ -35,16 +36,20 @@ class TorchBackend(Backend):
         }
 
     def array(self, values: NDArray[Any]) -> Array:
-        return torch.from_numpy(super().array(values))
+        return self.tensor(values).float()
+
+    def tensor(self, values: NDArray[Any]) -> torch.Tensor:
+        """Put an array on the device, as it is."""
+        return torch.from_numpy(values).to(self.device)
 
     def numbers(self, x: Array) -> NDArray[np.float32]:
-        return x.detach().numpy()
+        return x.detach().cpu().numpy()
 
     def concat(self, parts: Sequence[Array], axis: int = -1) -> Array:
         return torch.cat(list(parts), axis)
 
     def take(self, x: Array, rows: NDArray[np.integer]) -> Array:
-        return x.index_select(0, torch.from_numpy(rows.ravel()).long()).view(*rows.shape, -1)
+        return x.index_select(0, self.tensor(rows.ravel()).long()).view(*rows.shape, -1)
 
     def relu(self, x: Array) -> Array:
         return torch.relu(x)
@@ -52,7 +57,7 @@ class TorchBackend(Backend):
     def dropout(self, x: Array, share: float) -> Array:
         # NumPy draws the mask several times faster than PyTorch does on a CPU.
         kept = self._noise.random(tuple(x.shape), np.float32) >= share
-        return x * torch.from_numpy(kept * np.float32(1 / (1 - share)))
+        return x * self.tensor(kept * np.float32(1 / (1 - share)))
 
     def embed(self, name: str, symbols: NDArray[np.integer], size: int) -> Array:
         def make() -> nn.Module:
@@ -60,7 +65,7 @@ class TorchBackend(Backend):
             nn.init.normal_(layer.weight, std=0.05)
             return layer
 
-        return self._layer(name, make)(torch.from_numpy(symbols).long())
+        return self._layer(name, make)(self.tensor(symbols).long())
 
     def linear(self, name: str, x: Array, size: int) -> Array:
         layer = self._layer(name, lambda: nn.Linear(x.shape[-1], size))
