@@ -12,7 +12,8 @@ if TYPE_CHECKING:
     from congruo.errors import CongruoError
     from congruo.formats.results import read_json
     from congruo.solve.constraints import Constraint
-    from congruo.solve.partition import cluster
+    from congruo.solve.partition import cluster, improving_clusterings, write_ilp
+    from congruo.learn.memory import MemoryClassifier
 
 __version__ = "0.1.0"
 __all__ = [
@@ -21,11 +22,14 @@ __all__ = [
     "Document",
     "Entity",
     "Markable",
+    "MemoryClassifier",
     "Mention",
     "Resolver",
     "cluster",
+    "improving_clusterings",
     "load",
     "read_json",
+    "write_ilp",
 ]
 
 # Names are imported on first use, so that `import congruo` loads no heavy library.
@@ -35,11 +39,14 @@ _HOMES = {
     "Document": "document",
     "Entity": "document",
     "Markable": "coref.markables",
+    "MemoryClassifier": "learn.memory",
     "Mention": "document",
     "Resolver": "coref.resolver",
     "cluster": "solve.partition",
+    "improving_clusterings": "solve.partition",
     "load": "coref.resolver",
     "read_json": "formats.results",
+    "write_ilp": "solve.partition",
 }
 
 

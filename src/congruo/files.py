@@ -78,10 +78,10 @@ def _encoding(data: bytes) -> str:
 
 
 @contextmanager
-def replacing(path: str | Path) -> Iterator[Path]:
+def replacing(path: str | Path, suffix: str = ".tmp") -> Iterator[Path]:
     """Yield a scratch path for a file or folder, which becomes `path` if the block succeeds."""
     target = Path(path).resolve()
-    scratch = target.with_name(f".{target.name[:100]}.{secrets.token_hex(4)}.tmp")
+    scratch = target.with_name(f".{target.name[:100]}.{secrets.token_hex(4)}{suffix}")
     try:
         target.parent.mkdir(parents=True, exist_ok=True)
         yield scratch

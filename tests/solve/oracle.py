@@ -49,3 +49,15 @@ def greedy(n, ordered_pairs, cannot_link):
         if w <= 0.5 and separates(merged, cannot_link):
             labels = merged
     return labels
+
+
+def best_by_brute_force(problem, objective, holds):
+    """The fewest unbound mentions, and with these the lowest cost."""
+    return min(
+        (
+            sum(labels[m] == m for m in set(problem["bound"])),
+            cost(labels, problem["pairs"], objective),
+        )
+        for labels in partitions(problem["n"])
+        if separates(labels, problem["cannot_link"]) and holds(labels)
+    )

@@ -132,7 +132,7 @@ def test_arrays_generators_and_empty_input_work():
         ({"n": -1}, "number of mentions"),
         ({"decoder": "best"}, "Choose from: first"),
         ({"objective": "some"}, "seed, all"),
-        ({"time_limit": -1}, "time_limit"),
+        ({"time_limit": -1}, "time limit"),
         ({"constraints": [len]}, "congruo.Constraint"),
     ],
 )

@@ -35,8 +35,6 @@ class Binder:
         self.left: list[int] = problem.left.tolist()
         self.right: list[int] = problem.right.tolist()
         self.rank = np.concatenate([np.argsort(order), np.arange(len(order), len(self.left))])
-        self.by_right = np.argsort(problem.right, kind="stable")
-        self.starts = np.searchsorted(problem.right[self.by_right], np.arange(problem.n + 1))
         self.steps = STEPS_PER_MENTION + STEPS_PER_ITEM * (problem.n + len(self.left))
         self.floor = 0
 
@@ -75,9 +73,6 @@ class Binder:
                 made.append(p)
         return made
 
-    def _antecedent_pairs(self, mention: int) -> list[int]:
-        return self.by_right[self.starts[mention] : self.starts[mention + 1]].tolist()
-
     def _backtrack(self, target: int) -> bool:
         self.floor = max(0, self.steps - STEPS_PER_MENTION)
         repair = self._search(target, target, set(), [])
@@ -97,7 +92,7 @@ class Binder:
         """
         if len(forced) == MAX_FORCED:
             return None
-        for pair in self._antecedent_pairs(mention):
+        for pair in self.problem.antecedent_pairs(mention):
             if self.steps <= self.floor or time.monotonic() > self.deadline:
                 break
             region = opened.union(self.sets.members(mention), self.sets.members(self.left[pair]))
@@ -123,14 +118,14 @@ class Binder:
         self.steps -= len(region)
         if not all(sets.join(local[self.left[p]], local[self.right[p]]) for p in forced):
             return None
-        pairs = [p for mention in region for p in self._antecedent_pairs(mention)]
+        pairs = [p for mention in region for p in self.problem.antecedent_pairs(mention)]
         self.steps -= len(pairs)
         pairs = sorted((p for p in pairs if self.left[p] in local), key=self.rank.__getitem__)
         return _Repair(region, sets, pairs, forced + self._link(sets, region, local, pairs))
 
     def _look_forward(self, unbound: list[int]) -> list[int]:
         """Let each mention that is still alone take its cheapest later partner."""
-        alone = {m for m in unbound if sum(1 for _ in self.sets.members(m)) == 1}
+        alone = {m for m in unbound if self.sets.size(m) == 1}
         for p, i in enumerate(self.left):
             if i in alone and self.sets.join(i, self.right[p]):
                 self.links.add(p)

@@ -44,6 +44,9 @@ def _constrained(problem: Problem, order: NDArray[np.intp], deadline: float) -> 
         return report(problem, sets, links, [])
     made = set(links)
     unbound = Binder(problem, sets, made, order.tolist(), deadline).run()
+    if unbound and problem.unscored:
+        problem = problem.widened(unbound)
+        unbound = Binder(problem, sets, made, order.tolist(), deadline).run()
     return report(problem, sets, list(made), unbound)
 
 

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import copy
 import operator
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -14,6 +16,7 @@ from congruo.errors import CongruoError, require_choice
 from congruo.solve.constraints import CannotLink, Constraint
 
 SEED = 0.5  # a pair of at most this cost is one that the classifier calls coreferent
+_NEAREST = 30
 OBJECTIVES = ("seed", "all")
 Rows = Iterable[Sequence[float]] | NDArray[Any]
 
@@ -38,8 +41,10 @@ class Refusal(NamedTuple):
 class Clustering:
     """A partition of the mentions, singletons too, each set and the sets in ascending order.
 
-    `status` is "feasible" if every constraint holds, "unbound" if all but boundness hold
-    (`unbound` lists the mentions), and "inconsistent" if the closure baseline broke one.
+    `status` is "feasible" if every constraint holds, and "optimal" if no cheaper partition exists
+    either; "unbound" if all constraints but boundness hold (`unbound` lists the mentions);
+    "time_limit" if an exact search was stopped; and "inconsistent" if the closure baseline broke
+    a constraint. An exact decoder also proves that no solution costs less than `lower_bound`.
     """
 
     clusters: list[list[int]]
@@ -48,6 +53,7 @@ class Clustering:
     unbound: list[int] = field(default_factory=list)
     links: list[Link] = field(default_factory=list, repr=False)
     refusals: list[Refusal] = field(default_factory=list, repr=False)
+    lower_bound: float | None = None
 
 
 class Problem:
@@ -58,6 +64,7 @@ class Problem:
 
     `anaphoric` mentions take a pair above the seed cost if no seed gives them an antecedent.
     `bound` ones also make the search backtrack, and with `cataphora` may look forward at last.
+    With `unscored`, any earlier mention can bind them, and not only one that they have a pair with.
     """
 
     def __init__(
@@ -69,6 +76,7 @@ class Problem:
         anaphoric: Iterable[int] = (),
         cataphora: bool = False,
         objective: str = "seed",
+        unscored: bool = False,
     ) -> None:
         require_choice("objective", objective, OBJECTIVES)
         self.mentions = mentions
@@ -77,7 +85,7 @@ class Problem:
         self.constraints = check_constraints(constraints)
         self.bound = frozenset(_indices("bound", [[m] for m in bound], 1, self.n).ravel().tolist())
         self.anaphoric = frozenset(anaphoric)
-        self.cataphora = cataphora
+        self.cataphora, self.unscored = cataphora, unscored
         table = _table("pairs", pairs, 3)
         ends = _indices("pairs", table[:, :2], 2, self.n)
         costs = table[:, 2]
@@ -91,10 +99,50 @@ class Problem:
         order = order[starts][by_cost]
         self.left, self.right, self.costs = left[order], right[order], costs[by_cost]
         self.seeds = int(np.searchsorted(self.costs, SEED, side="right"))
+        self.counted = self.seeds if objective == "seed" else len(self.costs)
+
+    @cached_property
+    def _by_right(self) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
+        order = np.argsort(self.right, kind="stable")
+        return order, np.searchsorted(self.right[order], np.arange(self.n + 1))
+
+    def antecedent_pairs(self, mention: int) -> list[int]:
+        """The mention's pairs with earlier ones, the cheapest first."""
+        order, starts = self._by_right
+        return order[starts[mention] : starts[mention + 1]].tolist()
+
+    def antecedents(self, mention: int) -> Iterator[int]:
+        """The mentions that can bind this one, the best first."""
+        scored = self.left[self.antecedent_pairs(mention)].tolist()
+        yield from scored
+        if self.unscored:
+            yield from (i for i in reversed(range(mention)) if i not in scored)
+
+    def widened(self, mentions: Iterable[int]) -> Problem:
+        """A copy in which these have uncounted pairs of cost 1 with their nearest others too."""
+        added = [
+            (i, j)
+            for j in mentions
+            for i in sorted(
+                set(range(max(0, j - _NEAREST), j))
+                - set(self.left[self.antecedent_pairs(j)].tolist()),
+                reverse=True,
+            )
+        ]
+        wider, (left, right) = copy.copy(self), np.array(added, np.int64).reshape(-1, 2).T
+        wider.__dict__.pop("_by_right", None)
+        wider.left, wider.right = np.append(self.left, left), np.append(self.right, right)
+        wider.costs = np.append(self.costs, np.ones(len(added)))
+        return wider
+
+    def least_cost(self) -> float:
+        """The cost if every pair could take its cheaper value."""
+        costs = self.costs[: self.counted]
+        return float(np.minimum(costs, 1 - costs).sum())
 
     def cost(self, labels: NDArray[np.integer]) -> float:
         """Equation 1: w for each counted pair inside a set, 1 - w for each across sets."""
-        counted = slice(self.seeds if self.objective == "seed" else None)
+        counted = slice(self.counted)
         together = labels[self.left[counted]] == labels[self.right[counted]]
         return float(np.where(together, self.costs[counted], 1 - self.costs[counted]).sum())
 
@@ -112,8 +160,9 @@ def numbered_problem(
         raise CongruoError(f"n is the number of mentions, not {n!r}.")
     apart = _indices("cannot_link", cannot_link, 2, n)
     given = [CannotLink(zip(*apart.T.tolist(), strict=True))] if len(apart) else []
+    rules = [*given, *constraints]
     return Problem(
-        range(operator.index(n)), pairs, [*given, *constraints], bound, objective=objective
+        range(operator.index(n)), pairs, rules, bound, objective=objective, unscored=True
     )
 
 

@@ -38,6 +38,10 @@ class Sets:
         """The earliest member of the mention's set."""
         return self._first[self.find(mention)]
 
+    def size(self, mention: int) -> int:
+        """How many members the mention's set has."""
+        return self._size[self.find(mention)]
+
     def members(self, mention: int) -> Iterator[int]:
         """The members of the mention's set."""
         yield mention

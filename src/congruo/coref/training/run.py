@@ -81,7 +81,11 @@ def train(
         encoder = contexts.choose_encoder(encoder_name, ENCODER_LAYERS, texts[0], checkpoints)
         for code in lexicons:
             own = [parts for c, parts in zip(corpora, texts, strict=True) if c.lang == code]
-            sampled = [text.analysis for parts in own for text in contexts.sample(parts, contexts.SCALE_SAMPLE)]
+            sampled = [
+                text.analysis
+                for parts in own
+                for text in contexts.sample(parts, contexts.SCALE_SAMPLE)
+            ]
             scales[code] = contexts.scale(sampled, encoder, checkpoints)
     for corpus, parts, setting in zip(corpora, texts, settings, strict=True):
         examples, total = [], len(parts)

@@ -1,0 +1,52 @@
+"""congruo solve"""
+
+from __future__ import annotations
+
+import json
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from congruo.formats.terminal import printable
+
+
+def solve(
+    file: Annotated[
+        Path, typer.Argument(help="A program (.mps, .lp) or a graphical model (.uai).")
+    ],
+    solver: Annotated[
+        str | None, typer.Option(help="highs or balas for a program; highs or elimination for UAI.")
+    ] = None,
+    time_limit: Annotated[
+        float | None, typer.Option(help="Seconds after which the best so far is reported.")
+    ] = None,
+    as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object.")] = False,
+) -> None:
+    """Solve a 0-1 program, or find the likeliest labelling of a graphical model."""
+    from congruo.solve.deadlines import deadline_after
+    from congruo.solve.programs import solve_program
+
+    deadline = deadline_after(time_limit)
+    outcome, names = solve_program(file, solver or "highs", deadline)
+    solution: Any = None
+    if outcome.values is not None:
+        solution = dict(zip(names, map(_tidy, outcome.values.tolist()), strict=True))
+    figures = {"objective": _tidy(outcome.objective), "bound": _tidy(outcome.bound)}
+    if as_json:
+        print(json.dumps({"version": 1, "status": outcome.status, **figures, "solution": solution}))
+        return
+    print(f"status: {outcome.status.replace('_', ' ')}")
+    for name, figure in figures.items():
+        if figure is not None and (name == "objective" or outcome.status != "optimal"):
+            print(f"{name}: {figure}")
+    if solution is not None:
+        listed = [f"{name}={value}" for name, value in solution.items() if value]
+        print("solution:", printable(" ".join(listed)) or "all 0")
+
+
+def _tidy(value: float | None) -> float | None:
+    """Drop the solver's rounding noise."""
+    if value is None:
+        return None
+    return round(value) if abs(value - round(value)) < 1e-9 * min(abs(value) + 1, 1e3) else value

@@ -1,0 +1,15 @@
+"""Time limits."""
+
+from __future__ import annotations
+
+import math
+import time
+
+from congruo.errors import CongruoError
+
+
+def deadline_after(time_limit: float | None) -> float:
+    """The reading of `time.monotonic` at which a time limit ends."""
+    if time_limit is not None and not time_limit >= 0:
+        raise CongruoError(f"A time limit is a number of seconds from 0 up, not {time_limit!r}.")
+    return math.inf if time_limit is None else time.monotonic() + time_limit
