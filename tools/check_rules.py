@@ -9,6 +9,7 @@ import sys
 from collections import Counter, defaultdict
 from itertools import pairwise
 
+from congruo.coref.alignment import Gold
 from congruo.coref.analysis import Analysis, analyse
 from congruo.coref.constraints import standard_constraints
 from congruo.coref.lang import LANGUAGES
@@ -16,8 +17,8 @@ from congruo.coref.model import load_model
 from congruo.coref.parsing import parse
 from congruo.coref.rules import RULES
 from congruo.coref.schemes import SCHEMES, Scheme
-from congruo.coref.training.card import words_only
-from congruo.coref.training.gold import Gold, align_gold, gold_mentions
+from congruo.coref.training.corpora import words_only
+from congruo.coref.training.gold import align_gold, gold_mentions
 from congruo.formats.conllu import read_conllu
 from congruo.solve.sets import Sets
 

@@ -6,19 +6,21 @@ import importlib
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from congruo.coref.corrections import Corrections
     from congruo.coref.markables import Markable
     from congruo.coref.resolver import Resolver, load
     from congruo.document import Document, Entity, Mention
     from congruo.errors import CongruoError
     from congruo.formats.results import read_json
+    from congruo.learn.memory import MemoryClassifier
     from congruo.solve.constraints import Constraint
     from congruo.solve.partition import cluster, improving_clusterings, write_ilp
-    from congruo.learn.memory import MemoryClassifier
 
 __version__ = "0.1.0"
 __all__ = [
     "CongruoError",
     "Constraint",
+    "Corrections",
     "Document",
     "Entity",
     "Markable",
@@ -36,6 +38,7 @@ __all__ = [
 _HOMES = {
     "CongruoError": "errors",
     "Constraint": "solve.constraints",
+    "Corrections": "coref.corrections",
     "Document": "document",
     "Entity": "document",
     "Markable": "coref.markables",

@@ -2,8 +2,13 @@
 
 from __future__ import annotations
 
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from operator import attrgetter
 from typing import NamedTuple
+
+from congruo.errors import CongruoError
 
 
 class Word(NamedTuple):
@@ -33,14 +38,31 @@ class Mention:
     text: str
     words: range = field(default=range(0), compare=False, repr=False)
     head: int | None = field(default=None, compare=False, repr=False)
+    kind: str | None = field(default=None, compare=False, repr=False)  # name, noun, personal, ...
 
 
 @dataclass(frozen=True, slots=True)
 class Entity:
-    """The mentions of one thing, in text order."""
+    """The mentions of one thing, in text order.
+
+    `name` is its best name, unless it has only pronouns. `category` is "person", "group",
+    "place", "time" or "thing". `parts` are the ids of the entities that a plural stands for.
+    """
 
     id: int
     mentions: list[Mention]
+    name: str | None = None
+    category: str | None = None
+    parts: tuple[int, ...] = ()
+
+
+class Link(NamedTuple):
+    """Why two mentions are in one entity: "model", "correction", or the name of a rule."""
+
+    earlier: Mention
+    later: Mention
+    reason: str
+    confidence: float
 
 
 @dataclass
@@ -53,3 +75,51 @@ class Document:
     entities: list[Entity] = field(default_factory=list)
     words: list[Word] = field(default_factory=list, compare=False, repr=False)
     sentences: list[Sentence] = field(default_factory=list, compare=False, repr=False)
+    links: list[Link] = field(default_factory=list, compare=False, repr=False)
+
+    @classmethod
+    def from_sentences(
+        cls,
+        sentences: Iterable[Iterable[str]],
+        speakers: Iterable[str | None] | None = None,
+        id: str | None = None,
+    ) -> Document:
+        """Tokenised input, with a speaker for each sentence. Its text has the words, spaced."""
+        listed = [
+            sentence if isinstance(sentence, str) else list(sentence) for sentence in sentences
+        ]
+        names = [None] * len(listed) if speakers is None else list(speakers)
+        if len(names) != len(listed):
+            raise CongruoError(f"There are {len(listed)} sentences but {len(names)} speakers.")
+        document, offset = cls("", id=id), 0
+        for number, (forms, speaker) in enumerate(zip(listed, names, strict=True), 1):
+            if isinstance(forms, str) or not all(isinstance(f, str) and f.strip() for f in forms):
+                raise CongruoError(
+                    f"Sentence {number} must be a list of words, none of them empty."
+                )
+            first = len(document.words)
+            for form in forms:
+                document.words.append(Word(offset, offset + len(form), form))
+                offset += len(form) + 1
+            if forms:
+                document.sentences.append(Sentence(range(first, len(document.words)), speaker))
+        document.text = " ".join(word.form for word in document.words)
+        return document
+
+
+def word_range(words: Sequence[Word], start: int, end: int) -> range:
+    """The words that a stretch of the text touches."""
+    first = bisect_right(words, start, key=attrgetter("end"))
+    return range(first, max(first, bisect_left(words, end, key=attrgetter("start"))))
+
+
+def text_order(mention: Mention) -> tuple[int, int]:
+    """Sorts mentions by their start, outer ones first."""
+    return mention.start, -mention.end
+
+
+def number_chains(chains: Iterable[Iterable[Mention]]) -> list[Entity]:
+    """Entities in order of first mention."""
+    ordered = [chain for chain in (sorted(chain, key=text_order) for chain in chains) if chain]
+    ordered.sort(key=lambda chain: text_order(chain[0]))
+    return [Entity(number, chain) for number, chain in enumerate(ordered, 1)]

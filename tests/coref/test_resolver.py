@@ -11,7 +11,7 @@ from congruo.coref import resolver as module
 from congruo.coref.model import load_model
 from congruo.coref.schemes import SCHEMES
 from congruo.coref.training.card import measure
-from congruo.coref.training.run import Corpus
+from congruo.coref.training.corpora import Corpus
 from congruo.formats.conllu import read_conllu
 
 EXAMPLES = {

@@ -9,12 +9,13 @@ from typing import Annotated
 import typer
 
 from congruo import __version__
-from congruo.cli import resolve, score, solve, train
+from congruo.cli import experiment, resolve, score, solve, train
 from congruo.errors import CongruoError
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 for command in (resolve.resolve, score.score, train.train, solve.solve):
     app.command()(command)
+app.add_typer(experiment.app, name="experiment")
 
 
 def _show_version(wanted: bool) -> None:

@@ -35,6 +35,13 @@ def train(
     about: Annotated[
         Path | None, typer.Option(help="Markdown for the card: purpose, licence, credits.")
     ] = None,
+    preset: Annotated[
+        str, typer.Option(help="network, or paper for Klenner & Ailloud's memory-based model.")
+    ] = "network",
+    mentions: Annotated[
+        str, typer.Option(help="For the preset paper: all markables, or only true mentions.")
+    ] = "all",
+    k: Annotated[int, typer.Option("--k", min=1, help="For the preset paper: distances.")] = 1,
     encoder: Annotated[
         str | None,
         typer.Option(help="A RoBERTa-type encoder's hub name or folder, for an accurate model."),
@@ -46,8 +53,13 @@ def train(
     """Train a model on CorefUD files."""
     from congruo.cli.progress import progress
     from congruo.coref.model import check_replaceable
-    from congruo.coref.training import card, run
+    from congruo.coref.training import card, memory, run
+    from congruo.coref.training.calibration import fit_calibration
+    from congruo.coref.training.corpora import Corpus, corpus_language
 
+    require_choice("preset", preset, ("network", "paper"))
+    if (preset == "paper" and encoder) or (preset != "paper" and (mentions, k) != ("all", 1)):
+        raise CongruoError("--mentions and --k go with --preset paper, and --encoder does not.")
     check_replaceable(output)
     check_writable(output / "config.json", [])
     if checkpoints is not None:
@@ -56,21 +68,26 @@ def train(
     listed = []
     for spec in corpora:
         path, options = _split(spec, "lang", "scheme", "share", "words")
-        language = options.get("lang") or lang or run.corpus_language(path)
+        language = options.get("lang") or lang or corpus_language(path)
         lang = lang or language
         try:
             amounts = {key: float(options[key]) for key in ("share", "words") if key in options}
         except ValueError:
             raise CongruoError(f"An amount in {spec} is not a number.") from None
-        listed.append(run.Corpus(path, language, options.get("scheme", scheme), **amounts))
+        listed.append(Corpus(path, language, options.get("scheme", scheme), **amounts))
     assert lang is not None
     held_out = [
-        (run.Corpus(path, lang, options.get("scheme", scheme)), read_conllu(path))
+        (Corpus(path, lang, options.get("scheme", scheme)), read_conllu(path))
         for path, options in (_split(spec, "scheme") for spec in dev or [])
     ]
     with progress() as report:
-        model = run.train(listed, lang, epochs, seed, report, encoder, checkpoints)
+        if preset == "paper":
+            model = memory.train_memory(listed, lang, mentions, k, report)
+        else:
+            model = run.train(listed, lang, epochs, seed, report, encoder, checkpoints)
     results = [card.measure(model, corpus, documents) for corpus, documents in held_out]
+    if preset == "network":
+        model.calibration = fit_calibration([link for result in results for link in result.links])
     command = shlex.join(["congruo", *sys.argv[1:]])
     model.save(output, card.write_card(output.resolve().name, model, description, results, command))
     for result in results:

@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
+from congruo.coref.alignment import Gold, align
 from congruo.coref.lang.base import Language
 from congruo.coref.lexicon import Lexicon
-from congruo.coref.markables import Markable, find_markables, outermost
+from congruo.coref.markables import Markable, arrange, find_markables, markable_for, outermost
 from congruo.coref.parsing import Parse
+from congruo.coref.spans import Span
 from congruo.coref.syntax import Token
 from congruo.coref.voices import Label, Voice, find_labels, find_voices
 
@@ -24,6 +27,7 @@ class Analysis:
     labels: list[Label]
     voices: list[Voice]
     spoken: list[int]  # each word's voice
+    given: dict[Markable, Span] | None = None  # the only mentions, if the user named them
 
     @cached_property
     def by_head(self) -> dict[Token | None, Markable]:
@@ -31,7 +35,9 @@ class Analysis:
         return outermost(self.markables)
 
 
-def analyse(parse: Parse, language: Language, lexicon: Lexicon) -> Analysis:
+def analyse(
+    parse: Parse, language: Language, lexicon: Lexicon, spans: Iterable[Span] | None = None
+) -> Analysis:
     """Look up the words, then find markables and voices."""
     rows: dict[str, int] = {}
     for token in parse.tokens:
@@ -41,5 +47,14 @@ def analyse(parse: Parse, language: Language, lexicon: Lexicon) -> Analysis:
     labels = find_labels(parse.tokens, language, lexicon)
     heads = {label.head.index for label in labels}
     markables = find_markables(parse.tokens, language, lexicon, heads)
+    given = None
+    if spans is not None:
+        wanted = [Gold("", first, last, None) for first, last in sorted(set(spans))]
+        found = {gold: markables[k] for k, gold in align(markables, parse.tokens, wanted).items()}
+        for gold in (gold for gold in wanted if gold not in found):
+            found[gold] = markable_for(gold.first, gold.last, parse.tokens, language, lexicon)
+            markables.append(found[gold])
+        given = {markable: (gold.first, gold.last) for gold, markable in found.items()}
+        arrange(markables, parse.tokens)
     voices, spoken = find_voices(parse, labels, markables, language)
-    return Analysis(language, lexicon, parse, markables, labels, voices, spoken)
+    return Analysis(language, lexicon, parse, markables, labels, voices, spoken, given)

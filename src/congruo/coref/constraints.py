@@ -147,15 +147,20 @@ class Contrast(Values):
         return {(mention.stem, scale): value for scale, value in found} or None
 
 
-class FirstName(Values):
-    """A person has one first name. Only the initial counts, which lets *Tom* be *Thomas*."""
+class Names(Values):
+    """A person has one surname and one first name, whose initial counts: *Tom* can be *Thomas*."""
 
     def __init__(self, markables: Sequence[Markable]) -> None:
-        self.surnames = {name for markable in markables for name in markable.names[1:]}
+        self.not_first = {name for markable in markables for name in markable.names[1:]}
+        self.surnames = {markable.surname for markable in markables}
 
     def summarise(self, mention: Markable) -> dict[str, str] | None:
-        name = mention.first_name
-        return {"initial": name[0]} if name and name not in self.surnames else None
+        names = {}
+        if mention.first_name and mention.first_name not in self.not_first:
+            names["initial"] = mention.first_name[0]
+        if mention.names and mention.names[-1] in self.surnames:
+            names["surname"] = mention.names[-1]
+        return names or None
 
 
 class Speaker(Values):
@@ -194,6 +199,6 @@ def standard_constraints(analysis: Analysis) -> list[Constraint[Markable, Any]]:
         Agreement(),
         SemanticClass(),
         Contrast(analysis.language),
-        FirstName(markables),
+        Names(markables),
         Speaker(analysis),
     ]

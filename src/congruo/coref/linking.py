@@ -1,4 +1,4 @@
-"""State a document's guesses and rules as a partition problem.
+"""Turn the network's guesses and the rules into a proposal.
 
 A markable's best antecedent becomes a seed pair, and its runners-up become fallback pairs, which
 the decoder turns to if a constraint refuses the seed.
@@ -6,21 +6,20 @@ the decoder turns to if a constraint refuses the seed.
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.special import expit, logit
 
 from congruo.coref.analysis import Analysis
 from congruo.coref.markables import Markable
 from congruo.coref.network import IMPOSSIBLE, probabilities
-from congruo.coref.prediction import Guesses
+from congruo.coref.proposal import Offer, Proposal
 from congruo.coref.readings import ANY, COLLECTIVE, NEUTER_PERSON, PLURAL
-from congruo.coref.rules import RULES
+from congruo.coref.rules import CONFIDENCE, RULES
 from congruo.coref.schemes import Scheme
-from congruo.solve.constraints import Constraint
-from congruo.solve.problem import SEED, Problem
+from congruo.solve.problem import SEED
 
 # All chosen on dev. The best antecedent is wanted if its share reaches THRESHOLD, beside "no
 # antecedent" and beside its rivals at RIVAL_WEIGHT. A runner-up needs FALLBACK_ODDS against
@@ -31,22 +30,23 @@ FALLBACK_ODDS = 0.2
 LEAST_PROBABILITY = 0.003
 
 
-class Statement(NamedTuple):
-    """The problem, and the rule behind each pair that a rule made."""
+class Guesses(NamedTuple):
+    """The model's local guesses: a row for each markable."""
 
-    problem: Problem
-    reasons: dict[tuple[int, int], str]
+    candidates: NDArray[np.int32]
+    scores: NDArray[np.float32]
+    drafts: NDArray[np.intp]  # each candidate's draft entity
 
 
-def state_problem(
+def propose(
     analysis: Analysis,
     guesses: Guesses,
     scheme: Scheme,
-    constraints: Sequence[Constraint[Markable, Any]],
-) -> Statement:
+    admitted: NDArray[np.bool_],
+    calibration: tuple[float, float],
+) -> Proposal:
     """Costs for the pairs, and the markables that need an antecedent."""
     markables = analysis.markables
-    admitted = np.array([scheme.admits(markable) for markable in markables])
     reasons, ruled, forward = {}, np.zeros(len(markables), bool), np.zeros(len(markables), bool)
     for name in scheme.links:
         for mention, target in RULES[name](analysis):
@@ -57,22 +57,27 @@ def state_problem(
     possible = admitted[:, None] & admitted[guesses.candidates] & ~forward[:, None]
     if analysis.language.grammatical_gender:
         possible &= _genders_agree(markables, guesses.candidates)
+    if scheme.groups:
+        possible &= ~_one_of_several(markables, guesses.candidates)
     antecedents, shares, wanted = _rank_entities(guesses, possible)
     seeds = np.zeros_like(wanted)
     seeds[:, 0] = wanted[:, 0] & ~ruled
     bound = _bound(markables, scheme, admitted & ~forward, antecedents[:, 0], seeds[:, 0])
     kept = wanted | (bound[:, None] & (shares >= LEAST_PROBABILITY))
+    kept[:, 1:] &= _likely_agree(markables, antecedents[:, 1:])
     costs = np.where(seeds, SEED * (1 - shares), 1 - 0.99 * (1 - SEED) * shares).clip(1e-6, 1)
-    pairs = np.column_stack([antecedents[kept], np.nonzero(kept)[0], costs[kept]])
-    problem = Problem(
-        markables,
-        np.vstack([pairs, *([i, j, 0] for i, j in reasons)]),
-        constraints,
-        bound=np.flatnonzero(bound).tolist(),
-        anaphoric=np.flatnonzero(wanted[:, 0]).tolist(),
-        cataphora=True,
-    )
-    return Statement(problem, reasons)
+    confidences = calibrated(shares[kept], calibration)
+    columns = (antecedents[kept], np.nonzero(kept)[0], costs[kept], confidences)
+    rows = zip(*(column.tolist() for column in columns), strict=True)
+    offers = [Offer(i, j, cost, confidence, "model") for i, j, cost, confidence in rows]
+    offers += [Offer(i, j, 0, CONFIDENCE[name], name) for (i, j), name in reasons.items()]
+    return Proposal(offers, np.flatnonzero(bound).tolist(), np.flatnonzero(wanted[:, 0]).tolist())
+
+
+def calibrated(shares: NDArray[Any], calibration: tuple[float, float]) -> NDArray[np.float64]:
+    """Platt scaling: a straight line on the log odds."""
+    slope, intercept = calibration
+    return expit(slope * logit(shares.astype(np.float64).clip(1e-4, 1 - 1e-4)) + intercept)
 
 
 def _genders_agree(markables: list[Markable], candidates: NDArray[np.int32]) -> NDArray[np.bool_]:
@@ -85,6 +90,27 @@ def _genders_agree(markables: list[Markable], candidates: NDArray[np.int32]) -> 
     )
     antecedents = np.array([grammatical_readings(m) for m in markables])
     return (pronouns[:, None] & antecedents[candidates]) > 0
+
+
+def _likely_agree(markables: list[Markable], candidates: NDArray[np.int32]) -> NDArray[np.bool_]:
+    """The model may overrule what the forms suggest in its first choice, but not in a later one."""
+    likely = np.array([markable.likely for markable in markables])
+    pronouns = np.array([m.likely if m.pronoun and m.person == 3 else ANY for m in markables])
+    return (pronouns[:, None] & likely[candidates]) > 0
+
+
+def _one_of_several(markables: list[Markable], candidates: NDArray[np.int32]) -> NDArray[np.bool_]:
+    """*They* can be one named person, but not where it could as well be two: *Ida met Tom.*"""
+    named = np.array([bool(m.names) and m.traits["person"] > 0.5 for m in markables])
+    named &= [m.likely != PLURAL for m in markables]
+    individual = named | [m.family in ("he", "she") for m in markables]
+    sentence = np.array([m.head.sentence for m in markables])
+    who = np.array([hash(m.names[-1:] or m.family) for m in markables])[candidates]
+    near = individual[candidates] & (sentence[:, None] - sentence[candidates] <= 2)
+    near &= candidates >= 0
+    first = np.take_along_axis(who, near.argmax(axis=1)[:, None], axis=1)
+    several = (near & (who != first)).any(axis=1) & [m.family == "they" for m in markables]
+    return several[:, None] & individual[candidates]
 
 
 def grammatical_readings(markable: Markable) -> int:

@@ -33,6 +33,7 @@ class Markable:
     stem: str = ""
     names: tuple[str, ...] = ()
     first_name: str = ""  # a person's, if it is a common one
+    surname: str = ""  # if a first name or a title shows that it is one
     modifiers: tuple[str, ...] = ()
     determiner: str = "none"
     role: str = "other"  # the head's relation; a conjunct has that of its coordination
@@ -66,13 +67,11 @@ def find_markables(
             continue
         before = tokens[token.index - 1]
         initial = token.opens_line or before.sentence != token.sentence or before.pos == "PUNCT"
-        if pronoun := language.pronoun(token, initial and before.form != ","):
+        token.initial = initial and before.form != ","
+        if pronoun := language.pronoun(token):
             if language.is_pleonastic(token):
                 continue
-            markable = Markable(
-                token, pronoun.kind, token.index, token.index, pronoun, pronoun.family
-            )
-            markable.readings = markable.likely = pronoun.readings
+            markable = _pronoun(token, pronoun)
         elif token.index in labels or _heads_phrase(token, language):
             markable = _phrase(token, tokens, language, lexicon)
         else:
@@ -82,6 +81,32 @@ def find_markables(
         found.append(markable)
         if partners := conjuncts(token):
             found.append(_coordination(markable, partners, tokens, language))
+    return arrange(found, tokens)
+
+
+def markable_for(
+    first: int, last: int, tokens: Sequence[Token], language: Language, lexicon: Lexicon
+) -> Markable:
+    """A markable for a given span that has none: a clause, say, or a pronoun that seemed empty."""
+    inside = tokens[first : last + 1]
+    tops = [t for t in inside if t.head is None or not first <= t.head.index <= last]
+    head = max(tops, key=lambda t: (t.pos in NOMINALS, t.pos != "PUNCT", t.right - t.left))
+    if pronoun := language.pronoun(head):
+        markable = _pronoun(head, pronoun)
+    else:
+        markable = _phrase(head, tokens, language, lexicon)
+    markable.left, markable.right, markable.role = first, last, head.rel
+    return markable
+
+
+def _pronoun(token: Token, pronoun: Pronoun) -> Markable:
+    markable = Markable(token, pronoun.kind, token.index, token.index, pronoun, pronoun.family)
+    markable.readings = markable.likely = pronoun.readings
+    return markable
+
+
+def arrange(found: list[Markable], tokens: Sequence[Token]) -> list[Markable]:
+    """Sort markables, number them and nest them."""
     found.sort(key=lambda m: (m.left, -m.right, m.kind != "coordination", m.head.index))
     for index, markable in enumerate(found):
         markable.index = index
@@ -167,6 +192,10 @@ def _phrase(head: Token, tokens: Sequence[Token], language: Language, lexicon: L
     if names and head.entity == "person" and lexicon.traits[names[0].row, -2:].max() >= 1:
         titled = parts[0].lower in language.titles and len(names) == 1  # "Mr. Henry"
         markable.first_name = "" if titled else markable.names[0]
+    if names and names[-1].entity == "person" and lexicon.traits[names[-1].row, -2:].max() < 1:
+        markable.surname = markable.names[-1] * (
+            len(names) > 1 or parts[0].lower in language.titles
+        )
     if named and markable.likely != PLURAL and (gender := language.titles.get(parts[0].lower)):
         markable.readings = markable.likely = gender
     elif markable.first_name and markable.likely in (MASCULINE, FEMININE):

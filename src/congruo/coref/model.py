@@ -7,6 +7,7 @@ import shutil
 import zipfile
 import zlib
 from dataclasses import asdict, dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -23,6 +24,7 @@ from congruo.files import read_text, replacing
 FORMAT_VERSION = 1
 PACKAGED = Path(__file__).parent.parent / "models"
 CONFIG, WEIGHTS, LEXICON, CARD = "config.json", "weights.npz", "lexicon.npz", "README.md"
+INSTANCES = "instances"  # a memory-based model's only weights
 CONTEXT_SCALE = "context_scale"  # among the weights: the mean and spread of an encoder's vectors
 
 
@@ -36,10 +38,20 @@ class Model:
     lang: str
     schemes: dict[str, str]
     vocabulary: dict[str, int]
-    weights: dict[str, NDArray[np.float32]]
+    weights: dict[str, NDArray[Any]]
     lexicon: Lexicon
     training: dict[str, Any]
     encoder: Encoder | None = None
+    neighbours: int | None = None  # k, if it is the paper's memory-based model and no network
+    calibration: tuple[float, float] = (1.0, 0.0)  # slope and intercept on a link's log odds
+
+    @cached_property
+    def memory(self) -> Any:
+        """The memory-based classifier over the stored pairs."""
+        from congruo.learn.memory import MemoryClassifier
+
+        instances = self.weights[INSTANCES]
+        return MemoryClassifier(self.neighbours or 1).fit(instances[:, :-1], instances[:, -1])
 
     def setting(self, scheme: str) -> list[int]:
         """The symbols that tell the network the scheme and the language."""
@@ -54,15 +66,21 @@ class Model:
             "schemes": self.schemes,
             "training": self.training,
             "encoder": asdict(self.encoder) if self.encoder else None,
+            "neighbours": self.neighbours,
+            "calibration": self.calibration,
             "symbols": sorted(self.vocabulary, key=self.vocabulary.__getitem__),
         }
-        halved: dict[str, Any] = {name: w.astype(np.float16) for name, w in self.weights.items()}
+        halved: dict[str, Any] = {name: _floats(w, np.float16) for name, w in self.weights.items()}
         with replacing(folder) as scratch:
             scratch.mkdir()
             (scratch / CONFIG).write_text(json.dumps(config, indent=1) + "\n", encoding="utf-8")
             (scratch / CARD).write_text(card, encoding="utf-8")
             np.savez_compressed(scratch / WEIGHTS, **halved)
             shutil.copyfile(self.lexicon.path, scratch / LEXICON)
+
+
+def _floats(array: NDArray[Any], kind: type) -> NDArray[Any]:
+    return array.astype(kind) if array.dtype.kind == "f" else array
 
 
 def setting_symbols(scheme: str, lang: str) -> list[str]:
@@ -104,11 +122,14 @@ def load_model(name: str | Path) -> Model:
         vocabulary = {symbol: number for number, symbol in enumerate(config["symbols"], 1)}
         encoder = Encoder(**config["encoder"]) if config.get("encoder") else None
         needed = {symbol for base in schemes.values() for symbol in setting_symbols(base, lang)}
+        neighbours, (slope, intercept) = config.get("neighbours"), config.get("calibration", (1, 0))
+        needed = set() if neighbours else needed
         if lang not in LANGUAGES or schemes.keys() - SCHEMES.keys() or needed - vocabulary.keys():
             raise InputError(path, None, "names a language or scheme that the model does not have")
         with np.load(path := folder / WEIGHTS, allow_pickle=False) as stored:
-            weights = {key: stored[key].astype(np.float32) for key in stored}
-        if len(weights["word_symbols"]) != len(vocabulary) + 1:
+            weights = {key: _floats(stored[key], np.float32) for key in stored}
+        fits = neighbours or len(weights["word_symbols"]) == len(vocabulary) + 1
+        if not fits or bool(neighbours) != (INSTANCES in weights):
             raise InputError(path, None, f"does not belong to the {CONFIG} beside it")
         lexicon = Lexicon(path := folder / LEXICON)
     except CongruoError:
@@ -126,4 +147,5 @@ def load_model(name: str | Path) -> Model:
     ) as error:
         cause = f"is missing or damaged ({type(error).__name__}: {str(error)[:80]})"
         raise InputError(path, None, cause) from None
-    return Model(lang, schemes, vocabulary, weights, lexicon, training, encoder)
+    optional = (encoder, neighbours, (slope, intercept))
+    return Model(lang, schemes, vocabulary, weights, lexicon, training, *optional)

@@ -2,62 +2,75 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple
+from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from congruo.coref.analysis import Analysis
 from congruo.coref.backend import Backend
-from congruo.coref.encoder.context import read_context
+from congruo.coref.constraints import standard_constraints
+from congruo.coref.encoder.context import Context, read_context
 from congruo.coref.features.boundaries import Edges
 from congruo.coref.features.candidates import candidates, far_candidates
 from congruo.coref.features.inputs import Inputs
 from congruo.coref.features.pairs import pair_features
-from congruo.coref.features.table import Column, Table
+from congruo.coref.features.table import Table
+from congruo.coref.linking import Guesses, propose
 from congruo.coref.markables import Markable
 from congruo.coref.model import CONTEXT_SCALE, Model
 from congruo.coref.network import Draft, Network
+from congruo.coref.proposal import Proposal
+from congruo.coref.schemes import SCHEMES
+from congruo.solve.constraints import Constraint
 
 BLOCK = 192
-
-
-class Guesses(NamedTuple):
-    """The model's local guesses: a row for each markable."""
-
-    candidates: Column
-    scores: NDArray[np.float32]
-    drafts: NDArray[np.intp]  # each candidate's draft entity
-    is_mention: NDArray[np.bool_]
+# A span grows only as far as this sure: a word too few misleads less than a word too many.
+SPAN_CERTAINTY = 0.9
+GIVEN_BONUS = 1.5  # log odds that a pair gains when both ends are known to be mentions
 
 
 class Predictor:
     """A model applied to one document, which must have a markable."""
 
     def __init__(self, model: Model, scheme: str, analysis: Analysis) -> None:
-        self._analysis, self._table = analysis, Table(analysis)
+        self._analysis, table = analysis, Table(analysis)
+        self._scheme, self._calibration = SCHEMES[scheme], model.calibration
+        self._knows_singletons = SCHEMES[model.schemes[scheme]].singletons
         self._network = Network(Backend(model.weights))
-        self._context = read_context(analysis, model.encoder) if model.encoder else None
-        if self._context is not None:
-            self._context.standardise(*model.weights[CONTEXT_SCALE])
-        inputs = Inputs.of(analysis, self._table, model.vocabulary, self._context)
+        context = read_context(analysis, model.encoder) if model.encoder else None
+        if context is not None:
+            context.standardise(*model.weights[CONTEXT_SCALE])
+        inputs = Inputs.of(analysis, table, model.vocabulary, context)
         self._encoding = self._network.encode(inputs, model.lexicon, model.setting(scheme))
+        self._mention_scores = self._network.mention_scores(self._encoding)[:, 0]
+        self.guesses = self._guess(table, context)
 
-    def guesses(self) -> Guesses:
+    def _guess(self, table: Table, context: Context | None) -> Guesses:
         """Score every markable's leading candidates."""
-        table, rankings = self._table, []
-        far, draft = far_candidates(table), Draft(table.profiles)
+        far, draft, rankings = far_candidates(table), Draft(table.profiles), []
         for start in range(0, table.size, BLOCK):
             block = range(start, min(start + BLOCK, table.size))
             options = candidates(table, far, block)
-            features = pair_features(table, block, options, self._context)
+            features = pair_features(table, block, options, context)
             rankings.append(self._network.rank(self._encoding, block, options, features, draft)[1])
         finalists, scores = map(np.concatenate, zip(*rankings, strict=True))
-        is_mention = self._network.mention_scores(self._encoding)[:, 0] > 0
-        return Guesses(finalists, scores, draft.labels[finalists], is_mention)
+        return Guesses(finalists, scores, draft.labels[finalists])
 
-    def spans(self, markables: list[Markable], certainty: float) -> list[tuple[int, int]]:
-        """First and last words: as far out as the mention reaches with this probability."""
+    def propose(self, admitted: NDArray[np.bool_], given: bool) -> Proposal:
+        guesses = self.guesses._replace(scores=self.guesses.scores + GIVEN_BONUS * given)
+        return propose(self._analysis, guesses, self._scheme, admitted, self._calibration)
+
+    def constraints(self) -> list[Constraint[Markable, Any]]:
+        return standard_constraints(self._analysis)
+
+    def is_mention(self, markable: Markable) -> bool:
+        phrase = markable.kind in ("name", "noun", "coordination")
+        return self._mention_scores[markable.index] > 0 or (phrase and not self._knows_singletons)
+
+    def spans(self, markables: Sequence[Markable]) -> list[tuple[int, int]]:
+        """First and last words: as far out as the mention surely reaches."""
         edges = Edges(self._analysis)
         spans: list[tuple[int, int]] = []
         for start in range(0, len(markables), BLOCK):
@@ -69,7 +82,7 @@ class Predictor:
                 shares /= shares.sum(axis=1, keepdims=True)
                 reaches = np.cumsum(shares[:, ::-1], axis=1)[:, ::-1]
                 # Of the words that it surely reaches, the likeliest to be the edge.
-                chosen = np.where(reaches >= certainty, shares, -1).argmax(axis=1)
+                chosen = np.where(reaches >= SPAN_CERTAINTY, shares, -1).argmax(axis=1)
                 ends.append(options.words[np.arange(len(block)), chosen].tolist())
             spans += zip(*ends, strict=True)
         return spans

@@ -107,4 +107,6 @@ def speaker(analysis: Analysis) -> Pairs:
         latest[role] = markable
 
 
+# The share of each rule's links that gold chains confirm: docs/rules.md.
+CONFIDENCE = {"speaker": 0.9, "relative": 0.9, "reflexive": 0.9, "apposition": 0.8, "name": 0.95}
 RULES = {rule.__name__: rule for rule in (speaker, relative, reflexive, apposition, name)}

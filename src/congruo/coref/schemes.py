@@ -14,6 +14,7 @@ class Scheme:
     links: tuple[str, ...] = ("speaker", "reflexive")  # the rules that make links
     bound: tuple[str, ...] = ("possessive",)  # the pronouns that need an antecedent
     singletons: bool = False  # the corpus marks them, so a model can learn what they are
+    groups: bool = False  # a plural pronoun can stand for several entities
     relatives: bool = False
     reflexives: bool = True
     predicatives: bool = True
@@ -36,6 +37,7 @@ SCHEMES = {
     "general": Scheme(
         links=("speaker", "relative", "reflexive", "apposition", "name"),
         bound=("possessive", "relative"),
+        groups=True,
         relatives=True,
         predicatives=False,
         compounds=False,

@@ -33,6 +33,7 @@ class Token:
     entity: str = ""  # the type of the name that it is part of
     entity_start: int = -1  # the index of that name's first word
     space_before: bool = True
+    initial: bool = False  # a capital letter here would mean nothing
     opens_line: bool = False
     opens_paragraph: bool = False
     rel: str = "other"

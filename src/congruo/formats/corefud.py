@@ -7,7 +7,7 @@ import unicodedata
 from collections.abc import Iterator
 from itertools import count
 
-from congruo.document import Document, Sentence, Word
+from congruo.document import Document, Entity, Mention, Sentence, Word, number_chains
 from congruo.formats.brackets import STANDARD_HEADER, Span, write_brackets
 from congruo.formats.conllu import (
     FORM,
@@ -47,6 +47,25 @@ def to_document(source: ConlluDocument) -> Document:
         if len(words) > first:
             sentences.append(Sentence(range(first, len(words)), block.comment("speaker")))
     return Document("".join(parts), id=source.id, words=words, sentences=sentences)
+
+
+def key_entities(source: ConlluDocument) -> list[Entity]:
+    """The document's own entities, over the text of `to_document`.
+
+    A mention runs from its first word to its last, gaps included; one without words is left out.
+    """
+    document, trees = to_document(source), Trees(source)
+    chains: list[dict[range, Mention]] = []
+    index: dict[int | None, int] = {node: word for word, node in enumerate(source.word_nodes)}
+    for spans in source.entities():
+        chains.append({})
+        for span in spans:
+            if inside := [index[node] for node in span.nodes if node in index]:
+                start, end = document.words[inside[0]].start, document.words[inside[-1]].end
+                head = index.get(trees.head(span.nodes) if trees.present else span.head)
+                words = range(inside[0], inside[-1] + 1)
+                chains[-1][words] = Mention(start, end, document.text[start:end], words, head)
+    return number_chains(chain.values() for chain in chains)
 
 
 def _tokens(block: Block) -> Iterator[tuple[Row, list[str]]]:

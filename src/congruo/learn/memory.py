@@ -176,14 +176,12 @@ class MemoryClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             return np.vstack(list(pool.map(answer, range(0, len(queries), _BLOCK))))[where]
 
     def _search(self, queries: Codes, numbers: Floats, k: int, voting: str) -> Floats:
-        # As in TiMBL, linear votes are equal at k = 2, and where fewer than k distances exist.
-        sloped = k > 2 or self.k == 1
         k = min(k, len(self._trie.rows) + 1)
         distances = np.full((len(queries), k), np.inf)
         counts = np.zeros((len(queries), k, len(self.classes_)))
         trie.search(self._trie, self._metric, queries, numbers, distances, counts)
         nearest = distances[:, :1]
-        slopes = sloped & np.isfinite(distances[:, -1:])
+        slopes = np.isfinite(distances[:, -1:])  # with fewer than k distances, d_k is infinite
         distances = np.where(np.isfinite(distances), distances, nearest)  # no instance is there
         if voting == "inverse_distance":
             weights = 1 / (distances + np.finfo(np.float64).eps)

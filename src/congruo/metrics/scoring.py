@@ -56,7 +56,12 @@ def count(
     wanted, given = (sorted({mention for entity in side for mention in entity}) for side in sides)
     aligned = align(wanted, given, match)
     names = {mention: wanted[aligned[r]] if r in aligned else r for r, mention in enumerate(given)}
-    overlap = measures.Overlap.of(sides[0], [[names[m] for m in entity] for entity in sides[1]])
+    return count_entities(sides[0], [[names[m] for m in entity] for entity in sides[1]])
+
+
+def count_entities(key: measures.Entities, response: measures.Entities) -> NDArray[np.float64]:
+    """The same for entities whose mentions match only if they are equal."""
+    overlap = measures.Overlap.of(key, response)
     return np.array([measure(overlap) for measure in _MEASURES.values()], np.float64)
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -110,7 +111,7 @@ def _pieces(tokens: Sequence[Token], transformer: Transformer) -> tuple[list[int
         owners = np.searchsorted(ends, [start for start, _ in encoded.offsets], side="right")
         cuts = np.searchsorted(np.maximum.accumulate(owners), np.arange(len(ends) + 1)).tolist()
         ids = encoded.ids or [0]
-        for a, b in zip(cuts, cuts[1:], strict=False):
+        for a, b in pairwise(cuts):
             # A word that lies inside another's piece gets a copy of that piece.
             pieces += ids[a:b][:_LONGEST_WORD] or [ids[max(a - 1, 0)]]
             starts.append(len(pieces))

@@ -57,6 +57,8 @@ class Language(ABC):
     headings: frozenset[str]  # look like a speaker's label, but are none
     contrasts: Mapping[str, tuple[int, int]]  # adjectives that exclude each other
     place_adverbs: frozenset[str]
+    conjunction: str
+    shared_possessive: bool  # Ida and Tom's, but Idas und Toms
     quotes: Mapping[str, str]  # opening mark -> the marks that can close it
 
     @abstractmethod
@@ -64,8 +66,8 @@ class Language(ABC):
         """Turn the parser's tree into the one that `syntax` describes."""
 
     @abstractmethod
-    def pronoun(self, token: Token, initial: bool) -> Pronoun | None:
-        """Analyse a pronoun. `initial` says that its capital letter would mean nothing."""
+    def pronoun(self, token: Token) -> Pronoun | None:
+        """Analyse a pronoun."""
 
     @abstractmethod
     def is_pleonastic(self, token: Token) -> bool:
@@ -74,6 +76,22 @@ class Language(ABC):
     @abstractmethod
     def agreement(self, noun: Token, traits: Mapping[str, float]) -> Agreement:
         """The readings of a phrase with this head and these lexical traits."""
+
+    @abstractmethod
+    def case(self, pronoun: Token) -> str:
+        """Nom, Acc or Dat: the case that a name needs in a personal pronoun's place."""
+
+    @abstractmethod
+    def inflect(self, heads: Sequence[Token], forms: dict[Token, str], case: str) -> None:
+        """Change a phrase's forms so that it is definite and in a case. Gen is a possessor's."""
+
+    @abstractmethod
+    def possessive(self, name: str) -> str:
+        """A name as a possessor."""
+
+    @abstractmethod
+    def always_capital(self, token: Token) -> bool:
+        """Tell whether a word keeps its capital inside a sentence."""
 
     @abstractmethod
     def stem(self, token: Token) -> str:

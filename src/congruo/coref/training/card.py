@@ -3,19 +3,19 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
 from congruo.coref.model import Model
 from congruo.coref.resolver import Resolver
-from congruo.coref.training.run import Corpus
-from congruo.document import Document, Sentence
+from congruo.coref.training.calibration import Judged, calibration_error, judge_links
+from congruo.coref.training.corpora import Corpus, words_only
 from congruo.formats.conllu import ConlluDocument
-from congruo.formats.corefud import to_document, with_entities
+from congruo.formats.corefud import key_entities, with_entities
 from congruo.formats.trees import Trees
 from congruo.metrics import scoring
+from congruo.metrics.bootstrap import interval
 
 _UNDESCRIBED = (
     "No licence is stated. That of the training data applies, and the lexicon is CC BY-SA 4.0."
@@ -31,31 +31,31 @@ class Result(NamedTuple):
     f1: float
     interval: tuple[float, float]
     exact: float
-
-
-def words_only(source: ConlluDocument) -> Document:
-    """The words and sentence breaks, without even the speakers."""
-    document = to_document(source)
-    return replace(document, sentences=[Sentence(words) for words, _ in document.sentences])
+    links: list[Judged]
 
 
 def measure(model: Model, corpus: Corpus, keys: Sequence[ConlluDocument]) -> Result:
     """Score by head where the key has trees, else by partial match."""
-    resolver = Resolver(model, corpus.scheme)
-    responses = [with_entities(key, resolver(words_only(key))) for key in keys]
+    resolver, responses, links = Resolver(model, corpus.scheme), [], []
+    true_mentions = model.training.get("mentions") == "true"
+    for key in keys:
+        chains = [chain for chain in key_entities(key) if len(chain.mentions) > 1]
+        given = [mention for chain in chains for mention in chain.mentions]
+        resolved = resolver(words_only(key), mentions=given if true_mentions else None)
+        responses.append(with_entities(key, resolved))
+        links += judge_links(resolved, key)
     match = "head" if any(Trees(key).present for key in keys) else "partial"
     counts = np.array(
         [scoring.count(k, r, match, False) for k, r in zip(keys, responses, strict=True)]
     )
-    draws = np.random.default_rng(0).integers(max(len(keys), 1), size=(1000, len(keys)))
-    low, high = np.percentile(
-        [scoring.summarise(counts[d])["conll"].f1 for d in draws], [2.5, 97.5]
-    )
+    low, high = interval(counts, lambda rows: scoring.summarise([rows.sum(axis=0)])["conll"].f1)
     f1, exact = (
         scoring.summarise(counts)["conll"].f1,
         scoring.score(keys, responses, "exact")["conll"].f1,
     )
-    return Result(corpus.name, corpus.scheme, match, 100 * f1, (100 * low, 100 * high), 100 * exact)
+    return Result(
+        corpus.name, corpus.scheme, match, 100 * f1, (100 * low, 100 * high), 100 * exact, links
+    )
 
 
 def write_card(
@@ -77,12 +77,17 @@ def write_card(
     if results:
         lines += ["", "## Scores", ""]
         lines += ["CoNLL F1 without singletons, from words and sentence breaks alone. The interval"]
-        lines += ["holds 95% of 1,000 resamplings of the documents.", ""]
-        lines += ["| File | Scheme | Match | F1 | Interval | F1, exact match |"]
-        lines += ["|---|---|---|---:|---|---:|"]
+        lines += ["holds 95% of 1,000 resamplings of the documents. The calibration error is the"]
+        lines += ["mean gap between confidence and precision over ten equal groups of the model's"]
+        lines += ["links; the two calibration parameters were fitted on these files.", ""]
+        if model.training.get("mentions") == "true":
+            lines += ["The mentions of the gold chains were given.", ""]
+        lines += ["| File | Scheme | Match | F1 | Interval | F1, exact match | Calibration error |"]
+        lines += ["|---|---|---|---:|---|---:|---:|"]
         lines += [
             f"| {r.name} | {r.scheme} | {r.match} | {r.f1:.1f} | "
-            f"{r.interval[0]:.1f}–{r.interval[1]:.1f} | {r.exact:.1f} |"
+            f"{r.interval[0]:.1f}–{r.interval[1]:.1f} | {r.exact:.1f} | "
+            f"{calibration_error(r.links, model.calibration):.3f} |"
             for r in results
         ]
     return "\n".join([*lines, "", "## Command", "", "```sh", command, "```", ""])

@@ -11,6 +11,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from congruo.coref.alignment import Gold
 from congruo.coref.analysis import Analysis, analyse
 from congruo.coref.encoder.context import Context
 from congruo.coref.features.boundaries import Boundaries, Edges
@@ -21,7 +22,7 @@ from congruo.coref.features.table import Column, Table
 from congruo.coref.lang.base import Language
 from congruo.coref.lexicon import Lexicon
 from congruo.coref.parsing import parse
-from congruo.coref.training.gold import Gold, align_gold, gold_mentions
+from congruo.coref.training.gold import align_gold, gold_mentions
 from congruo.document import Document, Sentence
 from congruo.formats.conllu import ConlluDocument
 from congruo.formats.corefud import to_document

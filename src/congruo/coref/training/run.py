@@ -3,56 +3,21 @@
 from __future__ import annotations
 
 import functools
-import math
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from congruo.coref.features.symbols import markable_symbols, word_symbols
-from congruo.coref.lang import LANGUAGES, detect_language
+from congruo.coref.lang import LANGUAGES
 from congruo.coref.lexicon import Lexicon
 from congruo.coref.model import CONTEXT_SCALE, LEXICON, PACKAGED, Model, setting_symbols
-from congruo.coref.schemes import SCHEMES
 from congruo.coref.training import contexts
+from congruo.coref.training.corpora import Corpus, Report, offered_schemes
 from congruo.coref.training.examples import Annotated, annotate, make_example
 from congruo.errors import CongruoError, InputError, require_choice, require_extra
-from congruo.formats.conllu import read_conllu
-from congruo.formats.corefud import to_document
 
 ENCODER_LAYERS = 8
 RAREST_SYMBOL = 20  # occurrences; a small corpus keeps rarer ones
-Report = Callable[[str, int, int], None]  # stage, steps done, steps in all
-# A scheme that a model did not train on borrows the first of these that it did.
-_STAND_INS = {
-    "general": ("pcc", "ontonotes", "gum", "gerdracor", "litbank"),
-    "pcc": ("ontonotes", "gum", "gerdracor", "general", "litbank"),
-}
-_OTHER_STAND_INS = ("general", "gum", "ontonotes", "pcc", "gerdracor", "litbank")
-
-
-@dataclass(frozen=True)
-class Corpus:
-    """A CorefUD file. An epoch goes through it `share` times."""
-
-    path: Path
-    lang: str
-    scheme: str
-    share: float = 1.0
-    words: float = math.inf  # use only about this many
-
-    def __post_init__(self) -> None:
-        require_choice("language", self.lang, LANGUAGES)
-        require_choice("scheme", self.scheme, SCHEMES)
-        if not self.words >= 1:
-            raise CongruoError(f"A corpus's words are a number above 0, not {self.words}.")
-        if not 0 < self.share <= 100:
-            raise CongruoError(f"A corpus's share is above 0 and at most 100, not {self.share}.")
-
-    @property
-    def name(self) -> str:
-        """The file with its folder, which is what tells one train.conllu from another."""
-        return "/".join(self.path.parts[-2:])
 
 
 def train(
@@ -101,27 +66,16 @@ def train(
     weights = fit(sources, len(vocabulary) + 1, epochs, seed, on_step, checkpoints)
     if encoder is not None:
         weights[CONTEXT_SCALE] = scales[lang]
-    data = [
-        {"file": c.name, "lang": c.lang, "scheme": c.scheme, "share": c.share, "words": size}
-        for c, size in zip(corpora, sizes, strict=True)
-    ]
+    data = list(map(Corpus.record, corpora, sizes))
     training = {"corpora": data, "epochs": epochs, "seed": seed}
-    schemes = _offered({corpus.scheme for corpus in corpora})
+    schemes = offered_schemes({corpus.scheme for corpus in corpora})
     return Model(lang, schemes, vocabulary, weights, lexicons[lang], training, encoder)
-
-
-def corpus_language(path: Path) -> str:
-    """The language of a corpus's first documents."""
-    return detect_language(" ".join(to_document(source).text for source in read_conllu(path)[:20]))
 
 
 def _read(
     corpora: Sequence[Corpus], lexicons: dict[str, Lexicon], report: Report
 ) -> list[list[Annotated]]:
-    files = [read_conllu(corpus.path) for corpus in corpora]  # so that a fault shows at once
-    for corpus, documents in zip(corpora, files, strict=True):
-        if not any(len(spans) > 1 for document in documents for spans in document.entities()):
-            raise InputError(corpus.path, None, "has no coreference: no Entity= id occurs twice")
+    files = [corpus.read() for corpus in corpora]  # so that a fault shows at once
     texts = []
     for corpus, documents in zip(corpora, files, strict=True):
         parts: list[Annotated] = []
@@ -144,10 +98,3 @@ def _vocabulary(texts: Sequence[Annotated], settings: Iterable[list[str]]) -> di
     least = min(RAREST_SYMBOL, counts.total() // 100_000)
     symbols = {symbol for symbol, count in counts.items() if count >= least}.union(*settings)
     return {symbol: number for number, symbol in enumerate(sorted(symbols), 1)}
-
-
-def _offered(trained: set[str]) -> dict[str, str]:
-    return {
-        scheme: next(s for s in (scheme, *_STAND_INS.get(scheme, _OTHER_STAND_INS)) if s in trained)
-        for scheme in SCHEMES
-    }

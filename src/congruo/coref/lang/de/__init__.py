@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 from types import MappingProxyType
 
 from congruo.coref.lang.base import Agreement, Language, Pronoun
-from congruo.coref.lang.de import tree, words
+from congruo.coref.lang.de import inflection, tree, words
 from congruo.coref.lang.de.words import HE, IT, SHE, THEY
 from congruo.coref.readings import (
     ANY,
@@ -39,6 +39,8 @@ class German(Language):
     headings = words.HEADINGS
     contrasts = words.CONTRASTS
     place_adverbs = frozenset({"hier", "dort"})
+    conjunction = "und"
+    shared_possessive = False
     quotes = MappingProxyType(
         {'"': '"“”', "„": '“”"', "“": '”"', "»": "«", "«": "»", "‚": "‘’'", "›": "‹", "``": "''"}
     )
@@ -46,7 +48,7 @@ class German(Language):
     def reshape(self, tokens: Sequence[Token]) -> None:
         tree.reshape(tokens)
 
-    def pronoun(self, token: Token, initial: bool) -> Pronoun | None:
+    def pronoun(self, token: Token) -> Pronoun | None:
         lower, tag = token.lower, token.tag
         determines = token.rel in ("det", "poss")
         before_noun = token.pos == "DET" or tag.startswith("PPOS")
@@ -61,7 +63,7 @@ class German(Language):
         else:
             return None
         if token.form[0].isupper() and lower.startswith(("sie", "ih")) and found.readings & PLURAL:
-            if not initial:
+            if not token.initial:
                 return Pronoun(found.kind, "you", 2, ANY)
             return found._replace(person=0)  # may be the polite form
         return found
@@ -94,6 +96,27 @@ class German(Language):
             return Agreement(likely, likely)
         # Two nouns for one thing can differ in gender, so only number binds the whole set.
         return Agreement(SINGULAR | NEUTER_PERSON | collective if confirmed else ANY, likely)
+
+    def case(self, pronoun: Token) -> str:
+        if pronoun.lower in ("ihm", "ihr", "ihnen", "dem", "denen", "diesem", "jenem"):
+            return "Dat"
+        if pronoun.rel == "subj" or pronoun.lower == "er":
+            return "Nom"
+        ambiguous = pronoun.lower not in ("ihn", "sie", "es") and pronoun.morph.get("Case") == "Dat"
+        return "Dat" if ambiguous else "Acc"
+
+    def inflect(self, heads: Sequence[Token], forms: dict[Token, str], case: str) -> None:
+        for head in heads:
+            inflection.inflect(head, forms, case)
+
+    def possessive(self, name: str) -> str:
+        return inflection.possessive(name)
+
+    def always_capital(self, token: Token) -> bool:
+        of_a_place = (
+            token.tag == "ADJA" and token.lower.endswith("er") and token.lemma == token.lower
+        )
+        return token.pos in ("NOUN", "PROPN") or of_a_place or not token.initial
 
     def stem(self, token: Token) -> str:
         word = token.lower if token.pos == "PROPN" else token.lemma

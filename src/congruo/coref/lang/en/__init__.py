@@ -45,6 +45,8 @@ class English(Language):
     headings = words.HEADINGS
     contrasts = words.CONTRASTS
     place_adverbs = frozenset({"here", "there"})
+    conjunction = "and"
+    shared_possessive = True
     quotes = MappingProxyType(
         {'"': '"”', "“": '”"', "``": "''\"", "«": "»", "‘": "’'", "'": "'’", "`": "'"}
     )
@@ -61,7 +63,7 @@ class English(Language):
             if token.dep == "pobj" and token.head is not None and token.head.dep != "pobj":
                 promote_object(token)
 
-    def pronoun(self, token: Token, initial: bool) -> Pronoun | None:
+    def pronoun(self, token: Token) -> Pronoun | None:
         lower = token.lower
         if (found := words.PRONOUNS.get(lower)) is not None:
             ambiguous = lower in ("'s", "mine", "em", "ya", "i") or token.form in ("US", "IT")
@@ -116,6 +118,25 @@ class English(Language):
         )
         sure = gendered and max(traits["male"], traits["female"]) >= 1
         return Agreement(likely | COLLECTIVE | NEUTER if sure else ANY, likely)
+
+    def case(self, pronoun: Token) -> str:
+        return "Nom"
+
+    def inflect(self, heads: Sequence[Token], forms: dict[Token, str], case: str) -> None:
+        for article in (head.child("det") for head in heads):
+            if article is not None and article in forms and article.lower in ("a", "an", "some"):
+                forms[article] = "the"
+        if case == "Gen":
+            last = next(reversed(forms))
+            plural = last.tag in ("NNS", "NNPS") and last.lower.endswith("s")
+            forms[last] += "'" if plural else "'s"
+
+    def possessive(self, name: str) -> str:
+        return f"{name}'s"
+
+    def always_capital(self, token: Token) -> bool:
+        nationality = token.pos == "ADJ" and token.lower.endswith(words.NATIONAL_ENDINGS)
+        return token.pos == "PROPN" or token.form == "I" or nationality or not token.initial
 
     def stem(self, token: Token) -> str:
         return token.lemma.removesuffix(".")

@@ -34,6 +34,7 @@ DEMONSTRATIVES = forms(
         "these those": Pronoun("demonstrative", "these", 3, PLURAL | COLLECTIVE),
     }
 )
+NATIONAL_ENDINGS = ("ian", "can", "ean", "ish", "ese", "man", "french", "dutch", "swiss", "greek")
 RELATIVES = frozenset("who whom whose which that".split())
 
 DETERMINERS = {

@@ -1,0 +1,86 @@
+"""Balas-First and `optimal` beside the ILP on HiGHS, on the first mentions of real documents.
+
+python benchmarks/exact_decoders.py PAPER_MODEL FILE.conllu...
+
+HiGHS runs each document with each of its settings below, and counts with the fastest.
+"""
+
+from __future__ import annotations
+
+import math
+import statistics
+import sys
+import time
+from collections.abc import Callable
+from functools import partial
+
+import numpy as np
+
+from congruo.coref.analysis import analyse
+from congruo.coref.lang import LANGUAGES
+from congruo.coref.model import load_model
+from congruo.coref.paper.scorer import PaperScorer
+from congruo.coref.parsing import parse
+from congruo.coref.schemes import SCHEMES
+from congruo.coref.training.corpora import words_only
+from congruo.formats.conllu import read_conllu
+from congruo.solve.ilp import Formulation
+from congruo.solve.partition import decode
+from congruo.solve.problem import SEED, Clustering, Problem
+
+SIZES, DOCUMENTS, EXTENSIONAL_DOCUMENTS, LIMIT = (50, 150, 1000), 9, 2, 20
+SETTINGS = [{"presolve": "on"}, {"presolve": "off"}, {"mip_heuristic_effort": 0.0}]
+
+model = load_model(sys.argv[1])
+language = LANGUAGES[model.lang]
+sources = [source for path in sys.argv[2:] for source in read_conllu(path)]
+sources = [source for source in sources if len(source.nodes) > 4 * max(SIZES)][:DOCUMENTS]
+analyses = [analyse(parse(words_only(s), language), language, model.lexicon) for s in sources]
+
+
+def problem(analysis: object, size: int) -> Problem:
+    scorer = PaperScorer(model, SCHEMES["general"], analysis)
+    offers, bound, _ = scorer.propose(np.arange(len(analysis.markables)) < size, False)
+    pairs = [offer[:3] for offer in offers if offer.cost <= SEED or offer.j in bound]
+    return Problem(analysis.markables[:size], pairs, scorer.constraints(), bound)
+
+
+def timed(job: Callable[[], Clustering]) -> tuple[float, Clustering]:
+    """The best of three runs, or of one if it is slow."""
+    best = math.inf
+    for _ in range(3):
+        start = time.perf_counter()
+        result = job()
+        if (best := min(best, time.perf_counter() - start)) > 0.3:
+            break
+    return best, result
+
+
+def highs(stated: Problem, extensional: bool) -> tuple[float, Clustering]:
+    def solve(options: dict) -> Clustering:
+        return Formulation(stated, extensional, **options).solve(time.monotonic() + LIMIT)
+
+    settings = SETTINGS[: 2 if extensional else None]
+    return min((timed(partial(solve, options)) for options in settings), key=lambda run: run[0])
+
+
+for size in SIZES:
+    ratios, ours, equal, proven = [], [], 0, 0
+    problems = [problem(analysis, size) for analysis in analyses]
+    for stated in problems:
+        seconds, optimum = timed(partial(decode, stated, "optimal", LIMIT))
+        rival_seconds, rival = highs(stated, extensional=False)
+        ours.append(seconds)
+        ratios.append(rival_seconds / seconds)
+        if "time_limit" not in (optimum.status, rival.status):
+            proven, equal = proven + 1, equal + math.isclose(optimum.cost, rival.cost, abs_tol=1e-6)
+    print(
+        f"{size} mentions, {len(problems)} documents: optimal {1000 * statistics.median(ours):.1f} ms, "
+        f"{statistics.median(ratios):.1f} times as fast as the on-demand ILP in the median "
+        f"({min(ratios):.1f} to {max(ratios):.1f}); equal cost in {equal} of {proven} that both proved"
+    )
+    for stated in problems[:EXTENSIONAL_DOCUMENTS] if size == 150 else ():
+        (first, _), (full, result) = timed(partial(decode, stated)), highs(stated, extensional=True)
+        print(
+            f"  Balas-First {full / first:,.0f} times as fast as the extensional ILP ({result.status})"
+        )

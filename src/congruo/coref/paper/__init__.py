@@ -1,0 +1,1 @@
+"""The configuration of Klenner & Ailloud: their features, window, learner and constraints."""

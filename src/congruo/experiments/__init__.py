@@ -1,0 +1,1 @@
+"""The two papers' experiments, on any corpus. Each writes a folder with a report."""
