@@ -12,8 +12,10 @@ if TYPE_CHECKING:
     from congruo.document import Document, Entity, Mention
     from congruo.errors import CongruoError
     from congruo.formats.results import read_json
+    from congruo.learn.joint import JointClassifier
     from congruo.learn.memory import MemoryClassifier
     from congruo.solve.constraints import Constraint
+    from congruo.solve.labelling import LabelModel
     from congruo.solve.partition import cluster, improving_clusterings, write_ilp
 
 __version__ = "0.1.0"
@@ -23,6 +25,8 @@ __all__ = [
     "Corrections",
     "Document",
     "Entity",
+    "JointClassifier",
+    "LabelModel",
     "Markable",
     "MemoryClassifier",
     "Mention",
@@ -41,6 +45,8 @@ _HOMES = {
     "Corrections": "coref.corrections",
     "Document": "document",
     "Entity": "document",
+    "JointClassifier": "learn.joint",
+    "LabelModel": "solve.labelling",
     "Markable": "coref.markables",
     "MemoryClassifier": "learn.memory",
     "Mention": "document",

@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from congruo.errors import require_choice, require_extra
+from congruo.errors import CongruoError, require_choice, require_extra
 from congruo.files import check_writable
+from congruo.formats.terminal import printable
 
 if TYPE_CHECKING:
     from congruo.experiments.reports import Report
@@ -16,6 +17,7 @@ if TYPE_CHECKING:
 app = typer.Typer(no_args_is_help=True, help="Run the papers' experiments on your data.")
 Output = Annotated[Path, typer.Option("--output", "-o", help="The folder for the report.")]
 Folds = Annotated[int, typer.Option(min=2, help="Folds of the cross-validation.")]
+Cascades = Annotated[int, typer.Option(min=1, help="How many orders of the cascade to try.")]
 
 
 @app.command()
@@ -44,6 +46,42 @@ def coref(
     _finish(make_report(f"{data.name}, {folds} folds, k = {k}", results), output)
 
 
+@app.command()
+def joint(
+    data: Annotated[Path, typer.Argument(help="A table (CSV, TSV, JSONL) or a CoNLL-U treebank.")],
+    targets: Annotated[
+        str, typer.Option(help="The tasks, with commas: columns, or UPOS and features.")
+    ] = "",
+    group: Annotated[
+        str | None, typer.Option(help="A column whose equal values stay in one fold.")
+    ] = None,
+    ignore: Annotated[str, typer.Option(help="Columns that are no features, with commas.")] = "",
+    output: Output = Path("experiment-joint"),
+    folds: Folds = 5,
+    cascades: Cascades = 4,
+) -> None:
+    """Marciniak & Strube: joint decisions beside isolated classifiers and cascades."""
+    _prepare(output)
+    from congruo.cli.progress import progress
+    from congruo.experiments.datasets import from_table, from_treebank
+    from congruo.experiments.joint import compare, make_report
+
+    tasks, ignored = (
+        [n.strip() for n in names.split(",") if n.strip()] for names in (targets, ignore)
+    )
+    if data.suffix.lower() != ".conllu":
+        dataset = from_table(data, tasks, group, ignored)
+    elif group or ignored:
+        raise CongruoError(
+            "--group and --ignore are for tables. A treebank's groups are sentences."
+        )
+    else:
+        dataset = from_treebank(data, tasks)
+    with progress() as report:
+        comparison = compare(dataset, folds, cascades, report)
+    _finish(make_report(data.name, comparison), output)
+
+
 def _prepare(output: Path) -> None:
     require_extra("plots", "An experiment", "matplotlib")
     check_writable(output / "report.md", [])
@@ -51,5 +89,5 @@ def _prepare(output: Path) -> None:
 
 def _finish(report: Report, output: Path) -> None:
     report.write(output)
-    print(report)
+    print(printable(str(report)))
     print(f"Wrote {output}")

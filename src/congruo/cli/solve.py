@@ -26,12 +26,17 @@ def solve(
     """Solve a 0-1 program, or find the likeliest labelling of a graphical model."""
     from congruo.solve.deadlines import deadline_after
     from congruo.solve.programs import solve_program
+    from congruo.solve.uai import solve_uai
 
     deadline = deadline_after(time_limit)
-    outcome, names = solve_program(file, solver or "highs", deadline)
-    solution: Any = None
-    if outcome.values is not None:
-        solution = dict(zip(names, map(_tidy, outcome.values.tolist()), strict=True))
+    solution: Any
+    if file.suffix.lower() == ".uai":
+        outcome = solve_uai(file, solver or "auto", deadline)
+        solution = None if outcome.values is None else outcome.values.tolist()
+    else:
+        outcome, names = solve_program(file, solver or "highs", deadline)
+        values = () if outcome.values is None else map(_tidy, outcome.values.tolist())
+        solution = dict(zip(names, values, strict=False)) or None
     figures = {"objective": _tidy(outcome.objective), "bound": _tidy(outcome.bound)}
     if as_json:
         print(json.dumps({"version": 1, "status": outcome.status, **figures, "solution": solution}))
@@ -40,7 +45,9 @@ def solve(
     for name, figure in figures.items():
         if figure is not None and (name == "objective" or outcome.status != "optimal"):
             print(f"{name}: {figure}")
-    if solution is not None:
+    if isinstance(solution, list):
+        print("solution:", *solution)
+    elif solution is not None:
         listed = [f"{name}={value}" for name, value in solution.items() if value]
         print("solution:", printable(" ".join(listed)) or "all 0")
 

@@ -45,7 +45,7 @@ def run(
     """Each text's results in each setting."""
     deadline_after(time_limit)
     documents = list(analysed(corpus, report))
-    check_folds(folds, len(documents), "documents")
+    check_folds(folds, 2, len(documents), "documents")
     results: dict[str, list[Text]] = {}
     for setting in settings:
         number = defaultdict[str, int](count(1).__next__).__getitem__

@@ -52,7 +52,7 @@ def difference(value: float, low: float, high: float) -> str:
     return f"{100 * value:+.2f} ({100 * low:+.2f} to {100 * high:+.2f})"
 
 
-def check_folds(folds: int, units: int, what: str) -> None:
+def check_folds(folds: int, least: int, units: int, what: str) -> None:
     """Refuse a cross-validation that would have an empty fold."""
-    if units < folds:
-        raise CongruoError(f"{folds} folds need at least {folds} {what}, but there are {units}.")
+    if units < (least := max(folds, least)):
+        raise CongruoError(f"{folds} folds need at least {least} {what}, but there are {units}.")

@@ -3,16 +3,15 @@
 from __future__ import annotations
 
 import json
-import re
 from pathlib import Path
 from typing import Any
 
 from congruo.document import Document, Entity, Mention
 from congruo.errors import InputError
 from congruo.files import read_text
+from congruo.formats.tables import json_rows
 
 FORMAT_VERSION = 1
-_NOT_SPACE = re.compile(r"\S")
 # JSON allows these bare, but many readers would break the line at them.
 _LINE_BREAKS = {ord(character): f"\\u{ord(character):04x}" for character in "\x85\u2028\u2029"}
 
@@ -38,18 +37,18 @@ def to_json(document: Document) -> str:
 
 def read_json(path: str | Path) -> list[Document]:
     """Read the documents that `congruo resolve --format json` wrote."""
-    text, decoder = read_text(path), json.JSONDecoder()
-    documents, position = [], 0
-    while found := _NOT_SPACE.search(text, position):  # also reads a pretty-printed copy
+    return parse_results(read_text(path), path)
+
+
+def parse_results(text: str, source: object) -> list[Document]:
+    """The same, from a string."""
+    documents = []
+    for line, record in json_rows(text, source):
         try:
-            record, position = decoder.raw_decode(text, found.start())
             documents.append(_document(record))
-        except json.JSONDecodeError as error:
-            raise InputError(path, error.lineno, f"is not JSON: {error.msg}") from None
-        except (KeyError, TypeError, ValueError, RecursionError) as error:
+        except (KeyError, TypeError, ValueError) as error:
             cause = f"lacks {error}" if isinstance(error, KeyError) else error
-            line = text.count("\n", 0, found.start()) + 1
-            raise InputError(path, line, f"is not a congruo result: {cause}") from None
+            raise InputError(source, line, f"is not a congruo result: {cause}") from None
     return documents
 
 
