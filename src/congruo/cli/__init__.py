@@ -9,11 +9,11 @@ from typing import Annotated
 import typer
 
 from congruo import __version__
-from congruo.cli import experiment, resolve, score, solve, train
+from congruo.cli import directions, experiment, resolve, score, solve, train
 from congruo.errors import CongruoError
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
-for command in (resolve.resolve, score.score, train.train, solve.solve):
+for command in (resolve.resolve, score.score, train.train, solve.solve, directions.directions):
     app.command()(command)
 app.add_typer(experiment.app, name="experiment")
 

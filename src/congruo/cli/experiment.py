@@ -82,6 +82,26 @@ def joint(
     _finish(make_report(data.name, comparison), output)
 
 
+@app.command()
+def directions(
+    texts: Annotated[list[Path], typer.Argument(help="Files of RUN or Touchdown, in JSON Lines.")],
+    output: Output = Path("experiment-directions"),
+    folds: Folds = 5,
+    cascades: Cascades = 3,
+) -> None:
+    """The eight tasks of generating directions. The folder also gets a model of all the texts."""
+    _prepare(output)
+    from congruo.cli.progress import progress
+    from congruo.directions.corpus.derivation import derive, read_texts
+    from congruo.experiments.directions import run
+
+    routes = list(map(derive, read_texts(texts)))
+    with progress() as report:
+        result, model = run(routes, folds, cascades, report)
+    model.save(output)
+    _finish(result, output)
+
+
 def _prepare(output: Path) -> None:
     require_extra("plots", "An experiment", "matplotlib")
     check_writable(output / "report.md", [])

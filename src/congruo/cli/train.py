@@ -35,6 +35,9 @@ def train(
     about: Annotated[
         Path | None, typer.Option(help="Markdown for the card: purpose, licence, credits.")
     ] = None,
+    networks: Annotated[
+        int, typer.Option(min=1, help="Networks, with successive seeds, whose votes are averaged.")
+    ] = 1,
     preset: Annotated[
         str, typer.Option(help="network, or paper for Klenner & Ailloud's memory-based model.")
     ] = "network",
@@ -84,7 +87,7 @@ def train(
         if preset == "paper":
             model = memory.train_memory(listed, lang, mentions, k, report)
         else:
-            model = run.train(listed, lang, epochs, seed, report, encoder, checkpoints)
+            model = run.train(listed, lang, epochs, seed, report, encoder, checkpoints, networks)
     results = [card.measure(model, corpus, documents) for corpus, documents in held_out]
     if preset == "network":
         model.calibration = fit_calibration([link for result in results for link in result.links])

@@ -46,6 +46,15 @@ class Model:
     calibration: tuple[float, float] = (1.0, 0.0)  # slope and intercept on a link's log odds
 
     @cached_property
+    def networks(self) -> list[dict[str, NDArray[np.float32]]]:
+        """Each network's weights. Those of the second and later are named 1/..., 2/..."""
+        networks: dict[str, dict[str, NDArray[np.float32]]] = {"": {}}
+        for key, weight in self.weights.items():
+            number, _, name = key.rpartition("/")
+            networks.setdefault(number, {})[name] = weight
+        return list(networks.values())
+
+    @cached_property
     def memory(self) -> Any:
         """The memory-based classifier over the stored pairs."""
         from congruo.learn.memory import MemoryClassifier

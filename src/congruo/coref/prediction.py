@@ -16,11 +16,19 @@ from congruo.coref.features.boundaries import Edges
 from congruo.coref.features.candidates import candidates, far_candidates
 from congruo.coref.features.inputs import Inputs
 from congruo.coref.features.pairs import pair_features
-from congruo.coref.features.table import Table
+from congruo.coref.features.table import Column, Table
 from congruo.coref.linking import Guesses, propose
 from congruo.coref.markables import Markable
 from congruo.coref.model import CONTEXT_SCALE, Model
-from congruo.coref.network import Draft, Network
+from congruo.coref.network import (
+    FINALISTS,
+    IMPOSSIBLE,
+    Draft,
+    Encoding,
+    Network,
+    Ranking,
+    probabilities,
+)
 from congruo.coref.proposal import Proposal
 from congruo.coref.schemes import SCHEMES
 from congruo.solve.constraints import Constraint
@@ -38,25 +46,35 @@ class Predictor:
         self._analysis, table = analysis, Table(analysis)
         self._scheme, self._calibration = SCHEMES[scheme], model.calibration
         self._knows_singletons = SCHEMES[model.schemes[scheme]].singletons
-        self._network = Network(Backend(model.weights))
+        self._networks = [Network(Backend(weights)) for weights in model.networks]
         context = read_context(analysis, model.encoder) if model.encoder else None
         if context is not None:
             context.standardise(*model.weights[CONTEXT_SCALE])
         inputs = Inputs.of(analysis, table, model.vocabulary, context)
-        self._encoding = self._network.encode(inputs, model.lexicon, model.setting(scheme))
-        self._mention_scores = self._network.mention_scores(self._encoding)[:, 0]
-        self.guesses = self._guess(table, context)
+        setting = model.setting(scheme)
+        encodings = [network.encode(inputs, model.lexicon, setting) for network in self._networks]
+        self.guesses = self._guess(table, context, encodings)
+        self._encoding = encodings[0]  # the first network alone finds mentions and spans
+        self._mention_scores = self._networks[0].mention_scores(self._encoding)[:, 0]
 
-    def _guess(self, table: Table, context: Context | None) -> Guesses:
+    def _guess(self, table: Table, context: Context | None, encodings: list[Encoding]) -> Guesses:
         """Score every markable's leading candidates."""
-        far, draft, rankings = far_candidates(table), Draft(table.profiles), []
+        far, drafts, rankings = (
+            far_candidates(table),
+            [Draft(table.profiles) for _ in encodings],
+            [],
+        )
         for start in range(0, table.size, BLOCK):
             block = range(start, min(start + BLOCK, table.size))
             options = candidates(table, far, block)
             features = pair_features(table, block, options, context)
-            rankings.append(self._network.rank(self._encoding, block, options, features, draft)[1])
+            views = [
+                network.rank(encoding, block, options, features, draft)[1]
+                for network, encoding, draft in zip(self._networks, encodings, drafts, strict=True)
+            ]
+            rankings.append(_pooled(views, options) if views[1:] else views[0])
         finalists, scores = map(np.concatenate, zip(*rankings, strict=True))
-        return Guesses(finalists, scores, draft.labels[finalists])
+        return Guesses(finalists, scores, drafts[0].labels[finalists])
 
     def propose(self, admitted: NDArray[np.bool_], given: bool) -> Proposal:
         guesses = self.guesses._replace(scores=self.guesses.scores + GIVEN_BONUS * given)
@@ -77,7 +95,7 @@ class Predictor:
             block, ends = markables[start : start + BLOCK], []
             which = np.array([markable.index for markable in block])
             for side, options in enumerate(edges.sides(block)):
-                scores = self._network.boundary_scores(self._encoding, which, side, options)
+                scores = self._networks[0].boundary_scores(self._encoding, which, side, options)
                 shares = np.exp(scores - scores.max(axis=1, keepdims=True))
                 shares /= shares.sum(axis=1, keepdims=True)
                 reaches = np.cumsum(shares[:, ::-1], axis=1)[:, ::-1]
@@ -86,3 +104,16 @@ class Predictor:
                 ends.append(options.words[np.arange(len(block)), chosen].tolist())
             spans += zip(*ends, strict=True)
         return spans
+
+
+def _pooled(views: Sequence[Ranking], options: Column) -> Ranking:
+    """The mean of several networks' probabilities, as log odds again."""
+    total = np.zeros(options.shape, np.float32)
+    for finalists, scores in views:
+        same = finalists[:, :, None] == options[:, None, :]
+        total += (probabilities(scores)[:, :, None] * same).sum(axis=1) / len(views)
+    slots = np.argsort(-total, axis=1, kind="stable")[:, :FINALISTS]
+    shares = np.take_along_axis(total, slots, axis=1)
+    nothing = np.maximum(1 - total.sum(axis=1, keepdims=True), 1e-6)
+    scores = np.where(shares > 0, np.log(np.maximum(shares, 1e-30) / nothing), IMPOSSIBLE)
+    return Ranking(np.take_along_axis(options, slots, axis=1), scores.astype(np.float32))

@@ -27,6 +27,7 @@ class Dataset(NamedTuple):
     labels: NDArray[np.str_]
     groups: NDArray[np.intp]
     unit: str  # what the groups are
+    absent: str | None = None  # the label of a task that does not arise, which is known beforehand
 
 
 def from_table(

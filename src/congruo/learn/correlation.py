@@ -10,8 +10,6 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import chdtrc
 
-SEPARATIONS = ("frequency", "pmi")
-
 
 class Correlation(NamedTuple):
     """Two tasks, their contingency coefficient and its p-value, and their labels' joint counts."""
@@ -23,17 +21,20 @@ class Correlation(NamedTuple):
     counts: NDArray[np.int64]
 
 
-def correlations(tasks: Sequence[Hashable], labels: NDArray[np.intp]) -> Iterator[Correlation]:
-    """C = sqrt(chi² / (N + chi²)) for each pair of columns, whose labels count up from 0."""
-    sizes = labels.max(axis=0) + 1
+def correlations(
+    tasks: Sequence[Hashable], labels: NDArray[np.intp], counted: Sequence[NDArray[np.bool_]]
+) -> Iterator[Correlation]:
+    """C = sqrt(chi² / (N + chi²)) for each pair of columns, over each one's `counted` labels."""
     for a, b in combinations(range(len(tasks)), 2):
-        cells = np.bincount(labels[:, a] * sizes[b] + labels[:, b], minlength=sizes[a] * sizes[b])
-        counts = cells.reshape(sizes[a], sizes[b])
-        expected = _expected(counts)
-        chi2 = float(((counts - expected) ** 2 / expected).sum())
-        freedom = (sizes[a] - 1) * (sizes[b] - 1)
-        p_value = float(chdtrc(freedom, chi2)) if freedom else 1.0
-        yield Correlation(tasks[a], tasks[b], (chi2 / (len(labels) + chi2)) ** 0.5, p_value, counts)
+        rows, columns = len(counted[a]), len(counted[b])
+        cells = np.bincount(labels[:, a] * columns + labels[:, b], minlength=rows * columns)
+        counts = cells.reshape(rows, columns)[np.ix_(counted[a], counted[b])]
+        seen = counts[np.ix_(counts.any(axis=1), counts.any(axis=0))]
+        if min(seen.shape) > 1:
+            chi2 = float(((seen - _expected(seen)) ** 2 / _expected(seen)).sum())
+            p_value = float(chdtrc((len(seen) - 1) * (seen.shape[1] - 1), chi2))
+            strength = (chi2 / (int(seen.sum()) + chi2)) ** 0.5
+            yield Correlation(tasks[a], tasks[b], strength, p_value, counts)
 
 
 def separation_costs(counts: NDArray[np.int64], kind: str, smoothing: float) -> NDArray[np.float64]:

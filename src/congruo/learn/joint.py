@@ -13,13 +13,14 @@ from sklearn.model_selection import GroupKFold, KFold, check_cv
 from sklearn.utils.validation import check_is_fitted
 
 from congruo.errors import CongruoError, require_choice, require_extra
-from congruo.learn import stages, targets
-from congruo.learn.correlation import SEPARATIONS, correlations, separation_costs
+from congruo.learn import learned_costs, stages, targets
+from congruo.learn.correlation import Correlation, correlations, separation_costs
 from congruo.solve.labelling import LabelModel, rule_labels
 
 _LEAST_PROBABILITY = 1e-6  # a classifier's 0 is dear, but no hard constraint
 _WEIGHTS = (0, 0.03, 0.06, 0.1, 0.2, 0.3, 0.5, 0.75, 1, 1.5)
 Tables = list[NDArray[np.float64]]
+Separation = dict[tuple[Any, Any], NDArray[np.float64]]
 
 
 class JointClassifier(MetaEstimatorMixin, ClassifierMixin, BaseEstimator):  # type: ignore[misc]
@@ -31,17 +32,22 @@ class JointClassifier(MetaEstimatorMixin, ClassifierMixin, BaseEstimator):  # ty
         method: "joint", or the baselines "isolated" and "cascade".
         order: The tasks in the cascade's order. A task is a column's name, or else its number.
         separation: A label pair costs -log2 of its "frequency", as in the paper, or of its "pmi".
+            "learned" fits the costs to the classifiers' held-out mistakes, and is usually best.
         weight: The factor on the separation costs, or "fit" to choose it on held-out folds.
         smoothing: Added to each pair's count. With 0, unseen pairs in the network are forbidden.
         significance: The highest p-value of an edge of the network.
         min_strength: The lowest contingency coefficient of an edge.
         forbidden, required, implied: As for `LabelModel`, with labels for their indices.
+        absent: A label that means that a task does not arise. Pairs with it cost nothing, and are
+            not counted for the network.
         cv: The folds for a fitted weight and for the cascade's training.
 
     Attributes:
         tasks_, classes_, estimators_: One entry for each column of Y.
         network_: The edges, each with its two tasks, `strength` and `p_value`.
         weight_, model_: The weight, and the `LabelModel` that decodes.
+        scales_: The factor on each task's assignment costs, which only "learned" changes.
+        held_out_: The classifiers' held-out probabilities, if the costs needed them.
     """
 
     def __init__(
@@ -58,6 +64,7 @@ class JointClassifier(MetaEstimatorMixin, ClassifierMixin, BaseEstimator):  # ty
         forbidden: Sequence[Any] = (),
         required: Sequence[Any] = (),
         implied: Sequence[Any] = (),
+        absent: Any = None,
         cv: Any = 5,
     ) -> None:
         self.estimator = estimator
@@ -71,6 +78,7 @@ class JointClassifier(MetaEstimatorMixin, ClassifierMixin, BaseEstimator):  # ty
         self.forbidden = forbidden
         self.required = required
         self.implied = implied
+        self.absent = absent
         self.cv = cv
 
     def __sklearn_tags__(self) -> Any:
@@ -86,7 +94,7 @@ class JointClassifier(MetaEstimatorMixin, ClassifierMixin, BaseEstimator):  # ty
         bases = self._bases()
         self.network_ = [
             edge
-            for edge in correlations(self.tasks_, labels)
+            for edge in correlations(self.tasks_, labels, self._counted())
             if edge.p_value <= self.significance and edge.strength >= self.min_strength
         ]
         ys = [classes[column] for classes, column in zip(self.classes_, labels.T, strict=True)]
@@ -94,20 +102,36 @@ class JointClassifier(MetaEstimatorMixin, ClassifierMixin, BaseEstimator):  # ty
             self._fit_cascade(bases, X, ys, self._folds(labels, groups))
         else:
             self.estimators_ = [stages.fit_stage(b, X, y) for b, y in zip(bases, ys, strict=False)]
-        if self.weight != "fit":
-            self.weight_ = float(self.weight)
-        elif self.method == "joint":
+        self.scales_ = np.ones(len(self.tasks_))
+        if self.method != "joint":
+            return self
+        if self.weight == "fit" or self.separation == "learned":
             folds = self._folds(labels, groups) if bases else []
             unseen = zip(bases, ys, self.classes_, strict=False)
-            tables = [stages.held_out(base, X, y, classes, folds) for base, y, classes in unseen]
-            self.weight_ = self._best_weight(self._costs(tables or X), labels)
-        if self.method == "joint":
-            self.model_ = self._model(self.weight_)
+            self.held_out_ = [stages.held_out(b, X, y, own, folds) for b, y, own in unseen] or X
+        learned = self.separation == "learned"
+        separation = self._learned_costs(labels) if learned else self._counted_costs()
+        fit_weight = self.weight == "fit"
+        self.weight_ = self._best_weight(separation, labels) if fit_weight else float(self.weight)
+        self.model_ = self._model(separation, self.weight_)
         return self
+
+    def restore(
+        self, classes: Mapping[Any, Sequence[Any]], network: Iterable[Correlation]
+    ) -> JointClassifier:
+        """Instead of `fit`, take stored classes and edges, to decode precomputed probabilities."""
+        self.tasks_, self.classes_ = list(classes), [np.array(own) for own in classes.values()]
+        self.network_, self.estimators_, self.weight_ = list(network), [], float(self.weight)
+        self.scales_ = np.ones(len(self.tasks_))
+        self.model_ = self._model(self._counted_costs(), self.weight_)
+        return self
+
+    def _counted(self) -> list[NDArray[np.bool_]]:
+        return [np.array([c != self.absent for c in own.tolist()]) for own in self.classes_]
 
     def _check_parameters(self) -> None:
         require_choice("method", self.method, ("joint", "isolated", "cascade"))
-        require_choice("separation", self.separation, SEPARATIONS)
+        require_choice("separation", self.separation, ("frequency", "pmi", "learned"))
         for name in ("weight", "smoothing", "significance", "min_strength"):
             value = getattr(self, name)
             if (name, value) != ("weight", "fit") and not (isinstance(value, Real) and value >= 0):
@@ -147,18 +171,35 @@ class JointClassifier(MetaEstimatorMixin, ClassifierMixin, BaseEstimator):  # ty
                 table = stages.held_out(bases[t], X, ys[t], self.classes_[t], folds)
                 X = stages.with_decisions(X, t, table.argmax(axis=1), table.shape[1])
 
-    def _best_weight(self, costs: Mapping[Any, Any], labels: NDArray[np.intp]) -> float:
+    def _counted_costs(self) -> Separation:
+        separation, counted = {}, dict(zip(self.tasks_, self._counted(), strict=True))
+        for a, b, _, _, counts in self.network_:
+            separation[a, b] = table = np.zeros((len(counted[a]), len(counted[b])))
+            costs = separation_costs(counts, self.separation, self.smoothing)
+            table[np.ix_(counted[a], counted[b])] = costs
+        return separation
+
+    def _learned_costs(self, labels: NDArray[np.intp]) -> Separation:
+        rows = np.random.default_rng(0).permutation(len(labels))[: learned_costs.MOST_INSTANCES]
+        unary = {task: table[rows] for task, table in self._costs(self.held_out_).items()}
+        rivals = self._model({}, 0).k_best(unary, learned_costs.RIVALS).labels
+        edges = [(self.tasks_.index(e.first), self.tasks_.index(e.second)) for e in self.network_]
+        self.scales_, tables = learned_costs.learn(
+            list(unary.values()), labels[rows], edges, rivals
+        )
+        return {(self.tasks_[a], self.tasks_[b]): table for (a, b), table in tables.items()}
+
+    def _best_weight(self, separation: Separation, labels: NDArray[np.intp]) -> float:
         """By whole vectors right, then by labels right."""
-        hits = {weight: self._model(weight).decode(costs) == labels for weight in _WEIGHTS}
+        costs = self._costs(self.held_out_)
+        hits = {w: self._model(separation, w).decode(costs) == labels for w in _WEIGHTS}
         return float(max(hits, key=lambda w: (hits[w].all(axis=1).sum(), hits[w].sum())))
 
-    def _model(self, weight: float) -> LabelModel:
-        separation = {}
-        for edge in self.network_:
-            costs = separation_costs(edge.counts, self.separation, self.smoothing)
-            separation[edge.first, edge.second] = np.multiply(
-                costs, weight, out=costs, where=np.isfinite(costs)
-            )
+    def _model(self, separation: Separation, weight: float) -> LabelModel:
+        separation = {  # a forbidden pair stays so at any weight
+            pair: np.multiply(costs, weight, out=costs.copy(), where=np.isfinite(costs))
+            for pair, costs in separation.items()
+        }
         kinds = ("forbidden", "required", "implied")
         rules: dict[str, Any] = {kind: self._indexed(kind, getattr(self, kind)) for kind in kinds}
         return LabelModel(separation, **rules)
@@ -177,7 +218,7 @@ class JointClassifier(MetaEstimatorMixin, ClassifierMixin, BaseEstimator):  # ty
     def _costs(self, probabilities: Any) -> dict[Any, NDArray[np.float64]]:
         tables = targets.probability_tables(probabilities, self.tasks_, self.classes_)
         costs = (-np.log2(np.maximum(table, _LEAST_PROBABILITY)) for table in tables)
-        return dict(zip(self.tasks_, costs, strict=True))
+        return dict(zip(self.tasks_, map(np.multiply, costs, self.scales_), strict=True))
 
     def local_probabilities(self, X: Any) -> Tables:
         """Each classifier's own probabilities, instances x `classes_[t]`."""
@@ -207,11 +248,20 @@ class JointClassifier(MetaEstimatorMixin, ClassifierMixin, BaseEstimator):  # ty
         chosen = np.column_stack([table.argmin(axis=1) for table in costs.values()])
         return targets.decode(chosen, self.classes_)
 
-    def k_best(self, X: Any, k: int) -> list[list[tuple[tuple[Any, ...], float]]]:
-        """For each instance, up to k label vectors with their costs in bits, the best first."""
+    def k_best(
+        self, X: Any, k: int, allowed: Any = None
+    ) -> list[list[tuple[tuple[Any, ...], float]]]:
+        """For each instance, up to k label vectors with their costs in bits, the best first.
+
+        `allowed` has a Boolean table for each task, which says what each instance may take.
+        """
         costs = self._costs(self.local_probabilities(X))
+        if allowed is not None:
+            masks = zip(costs, targets.per_task("allowed", allowed, self.tasks_), strict=True)
+            costs = {task: np.where(mask, costs[task], np.inf) for task, mask in masks}
         labels, totals = (self.model_ if self.method == "joint" else LabelModel()).k_best(costs, k)
-        vectors = (targets.decode(rows, self.classes_).tolist() for rows in labels)
+        flat = targets.decode(labels.reshape(-1, labels.shape[2]), self.classes_)
+        vectors = flat.reshape(labels.shape).tolist()
         return [
             [(tuple(row), cost) for row, cost in zip(rows, own, strict=True) if cost < np.inf]
             for rows, own in zip(vectors, totals.tolist(), strict=True)

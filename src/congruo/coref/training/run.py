@@ -28,6 +28,7 @@ def train(
     report: Report,
     encoder_name: str | None = None,
     checkpoints: Path | None = None,
+    networks: int = 1,
 ) -> Model:
     """Train a model for `lang`. Corpora in the other language help it by transfer."""
     require_choice("language", lang, LANGUAGES)
@@ -62,8 +63,11 @@ def train(
             examples.append(make_example(text, vocabulary, context))
             report(f"Pairs of {corpus.name}", len(examples), total)
         sources.append(Source(examples, [vocabulary[s] for s in setting], corpus.share))
-    on_step = functools.partial(report, "Training")
-    weights = fit(sources, len(vocabulary) + 1, epochs, seed, on_step, checkpoints)
+    weights = {}
+    for number in range(networks):
+        on_step = functools.partial(report, "Training" + f" network {number + 1}" * (networks > 1))
+        fitted = fit(sources, len(vocabulary) + 1, epochs, seed + number, on_step, checkpoints)
+        weights |= {f"{number}/" * bool(number) + name: array for name, array in fitted.items()}
     if encoder is not None:
         weights[CONTEXT_SCALE] = scales[lang]
     data = list(map(Corpus.record, corpora, sizes))
