@@ -8,11 +8,11 @@ HiGHS runs each document with each of its settings below, and counts with the fa
 from __future__ import annotations
 
 import math
-import statistics
 import sys
 import time
 from collections.abc import Callable
 from functools import partial
+from statistics import median
 
 import numpy as np
 
@@ -74,13 +74,10 @@ for size in SIZES:
         ratios.append(rival_seconds / seconds)
         if "time_limit" not in (optimum.status, rival.status):
             proven, equal = proven + 1, equal + math.isclose(optimum.cost, rival.cost, abs_tol=1e-6)
-    print(
-        f"{size} mentions, {len(problems)} documents: optimal {1000 * statistics.median(ours):.1f} ms, "
-        f"{statistics.median(ratios):.1f} times as fast as the on-demand ILP in the median "
-        f"({min(ratios):.1f} to {max(ratios):.1f}); equal cost in {equal} of {proven} that both proved"
-    )
+    print(f"{size} mentions, {len(problems)} documents: optimal {1000 * median(ours):.1f} ms")
+    spread = f"{median(ratios):.1f} ({min(ratios):.1f} to {max(ratios):.1f})"
+    print(f"  {spread} times as fast as the on-demand ILP in the median")
+    print(f"  equal cost in {equal} of the {proven} that both proved")
     for stated in problems[:EXTENSIONAL_DOCUMENTS] if size == 150 else ():
         (first, _), (full, result) = timed(partial(decode, stated)), highs(stated, extensional=True)
-        print(
-            f"  Balas-First {full / first:,.0f} times as fast as the extensional ILP ({result.status})"
-        )
+        print(f"  Balas-First {full / first:,.0f} times as fast as ilp-full ({result.status})")

@@ -56,6 +56,5 @@ print(
 )
 for column, name in ((1, "toulbar2"), (2, "HiGHS without presolve")):
     ratios = sorted(run[column] / run[0] for run in runs)
-    print(
-        f"{statistics.median(ratios):.0f} times as fast as {name} ({ratios[0]:.0f} to {ratios[-1]:.0f})"
-    )
+    spread = f"{statistics.median(ratios):.0f} ({ratios[0]:.0f} to {ratios[-1]:.0f})"
+    print(f"{spread} times as fast as {name}")

@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from congruo.document import Document, Entity, Mention
     from congruo.errors import CongruoError
     from congruo.formats.results import read_json
+    from congruo.integrations.component import spacy_pipeline
     from congruo.learn.joint import JointClassifier
     from congruo.learn.memory import MemoryClassifier
     from congruo.solve.constraints import Constraint
@@ -35,6 +36,7 @@ __all__ = [
     "improving_clusterings",
     "load",
     "read_json",
+    "spacy_pipeline",
     "write_ilp",
 ]
 
@@ -55,6 +57,7 @@ _HOMES = {
     "improving_clusterings": "solve.partition",
     "load": "coref.resolver",
     "read_json": "formats.results",
+    "spacy_pipeline": "integrations.component",
     "write_ilp": "solve.partition",
 }
 

@@ -122,6 +122,6 @@ def write_text(path: str | Path, parts: Iterable[str]) -> None:
     special = target.exists() and not target.is_file()
     with (
         nullcontext(target) if special else replacing(target) as scratch,
-        scratch.open("w", encoding="utf-8", newline="") as stream,
+        scratch.open("w", encoding="utf-8", errors="replace", newline="") as stream,
     ):
         stream.writelines(parts)

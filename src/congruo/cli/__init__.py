@@ -9,11 +9,20 @@ from typing import Annotated
 import typer
 
 from congruo import __version__
-from congruo.cli import directions, experiment, resolve, score, solve, train
+from congruo.cli import convert, directions, experiment, explain, resolve, score, solve, train
 from congruo.errors import CongruoError
+from congruo.formats.terminal import printable
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
-for command in (resolve.resolve, score.score, train.train, solve.solve, directions.directions):
+for command in (
+    resolve.resolve,
+    explain.explain,
+    convert.convert,
+    score.score,
+    train.train,
+    solve.solve,
+    directions.directions,
+):
     app.command()(command)
 app.add_typer(experiment.app, name="experiment")
 
@@ -36,9 +45,9 @@ def _options(
 def main(arguments: list[str] | None = None) -> None:
     """Run a command. A fault that the user can mend ends in one message and status 2."""
     if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(encoding="utf-8", errors="replace")
+        sys.stdout.reconfigure(encoding="utf-8", errors="replace", newline="")
     try:
         app(arguments, prog_name="congruo")
     except CongruoError as error:
-        print(f"congruo: {error}", file=sys.stderr)
+        print(f"congruo: {printable(str(error))}", file=sys.stderr)
         raise SystemExit(2) from None

@@ -2,100 +2,100 @@
 
 from __future__ import annotations
 
-import functools
-import os
 import sys
-from collections.abc import Iterable, Iterator
-from itertools import count
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
-from congruo.document import Document
-from congruo.errors import CongruoError, require_choice
-from congruo.files import check_writable, write_text
-from congruo.formats.conllu import ConlluDocument
-from congruo.formats.corefud import from_document, with_entities
-from congruo.formats.results import to_json
-from congruo.formats.sources import read_sources
-from congruo.formats.terminal import printable, to_terminal
-
-if TYPE_CHECKING:
-    from congruo.coref.resolver import Resolver
-
-FORMATS = ("text", "json", "conllu")
-_BY_SUFFIX = {".json": "json", ".jsonl": "json", ".conllu": "conllu"}
+from congruo.cli import options
+from congruo.errors import CongruoError
+from congruo.files import check_writable
+from congruo.formats.sources import Reading
+from congruo.formats.terminal import printable
+from congruo.integrations.jobs import Job
+from congruo.integrations.outputs import REWRITTEN, SUFFIXES, choose_format
 
 
 def resolve(
     inputs: Annotated[
         list[Path] | None,
-        typer.Argument(help="Text or CoNLL-U files. None, or -, reads standard input."),
+        typer.Argument(help="Files or folders. None, or -, reads standard input."),
     ] = None,
-    lang: Annotated[str | None, typer.Option(help="de or en. Detected if not given.")] = None,
-    model: Annotated[
-        str | None, typer.Option(help="A model's name or folder. By default the language's.")
+    lang: options.Lang = None,
+    model: options.Model = None,
+    scheme: options.Scheme = "general",
+    decoder: options.Decoder = "first",
+    format: Annotated[
+        str | None, typer.Option(help=f"{', '.join(SUFFIXES)}. By default text, or by -o's suffix.")
     ] = None,
-    scheme: Annotated[
-        str, typer.Option(help="general, gum, ontonotes, litbank, pcc or gerdracor.")
-    ] = "general",
-    decoder: Annotated[str, typer.Option(help="first, linear or closure.")] = "first",
+    output: options.Output = None,
     singletons: Annotated[
         bool, typer.Option("--singletons", help="Also list what is mentioned only once.")
     ] = False,
-    format: Annotated[
-        str | None, typer.Option(help="text, json or conllu. By default text, or by -o's suffix.")
+    min_confidence: options.MinConfidence = 0.0,
+    corrections: options.CorrectionsFile = None,
+    given_mentions: Annotated[
+        bool, typer.Option("--given-mentions", help="Link the input's own mentions, and no others.")
+    ] = False,
+    time_limit: Annotated[
+        float | None, typer.Option(help="Seconds that an exact decoder gets for a document.")
     ] = None,
-    output: Annotated[Path | None, typer.Option("--output", "-o", help="Write to a file.")] = None,
+    input_format: options.From = None,
+    text_column: Annotated[str, typer.Option(help="A table's column with the texts.")] = "text",
+    id_column: Annotated[
+        str | None, typer.Option(help="Its column with ids. By default id.")
+    ] = None,
+    key: options.Key = None,
+    jobs: Annotated[int, typer.Option(min=1, max=512, help="Processes to work in.")] = 1,
+    scheduler: Annotated[str | None, typer.Option(help="A Dask scheduler's address.")] = None,
 ) -> None:
     """Find the entities of German or English texts."""
-    format = format or _BY_SUFFIX.get(output.suffix.lower() if output else "", "text")
-    require_choice("format", format, FORMATS)
+    from congruo.cli.progress import progress
+    from congruo.integrations.corpus import Run
+
     if not inputs and sys.stdin.isatty():
         raise CongruoError("Name a file, or pipe a text in: congruo resolve article.txt")
-    if output is not None:
-        check_writable(output, inputs or [])
-    sources = read_sources(inputs or [Path("-")])
-
-    from congruo.coref.lang import LANGUAGES, detect_language
-    from congruo.coref.resolver import check_length, load
-
-    if lang is not None:
-        require_choice("language", lang, LANGUAGES)
-    for document, _ in sources:
-        check_length(document)
-
-    @functools.cache
-    def resolver(name: str) -> Resolver:
-        loaded = load(name, scheme=scheme, decoder=decoder, singletons=singletons)
-        if lang not in (None, loaded.lang):
-            raise CongruoError(f"The model {name} is for {loaded.lang}, but --lang is {lang}.")
-        return loaded
-
-    results = (
-        (resolver(model or lang or detect_language(document.text))(document), original)
-        for document, original in sources
+    paths = inputs or [Path("-")]
+    corpus = any(path.is_dir() for path in paths)
+    if corpus and output is None:
+        raise CongruoError("A folder's results go to a folder; name one with -o.")
+    format = choose_format(format or ("json" if corpus else None), output, "text")
+    if output is not None and not corpus and format != "brat":
+        check_writable(output, [*paths, *filter(None, [corrections, key])])
+    if (
+        model is not None
+        and Path(model).is_dir()
+        and (scheduler or corpus)
+        and model != Path(model).name
+    ):
+        model = str(Path(model).resolve())  # workers and later runs may start elsewhere
+    known, rewrite = options.read_corrections(corrections), format in REWRITTEN
+    job = Job(
+        lang,
+        model,
+        scheme,
+        decoder,
+        singletons,
+        min_confidence,
+        time_limit,
+        given_mentions,
+        known,
+        rewrite,
     )
-    if output is not None:
-        write_text(output, _render(results, format, len(sources) > 1, colour=False))
+    reading = Reading(input_format, text_column, id_column)
+    run = Run(job, reading, format, jobs, scheduler, _complain, options.read_key(key, format))
+    skipped = 0
+    if corpus and output is not None:
+        with progress() as report:
+            skipped = run.to_folder(paths, output, report)
+        done = f"{run.done:,} documents resolved, {run.failed:,} failed"
+        print(f"{done}, {skipped:,} files were done already.", file=sys.stderr)
     else:
-        colour = sys.stdout.isatty() and not os.environ.get("NO_COLOR")
-        sys.stdout.writelines(_render(results, format, len(sources) > 1, colour))
+        run.to_one(paths, output)
+    if run.failed:
+        raise typer.Exit(1 if run.done or skipped else 2)
 
 
-def _render(
-    results: Iterable[tuple[Document, ConlluDocument | None]],
-    format: str,
-    several: bool,
-    colour: bool,
-) -> Iterator[str]:
-    ids = count(1)
-    for number, (document, original) in enumerate(results):
-        if format == "json":
-            yield to_json(document)
-        elif format == "conllu":
-            yield str(with_entities(original or from_document(document), document, ids))
-        else:
-            title = "\n" * bool(number) + f"== {printable(document.id or '')} ==\n"
-            yield title * several + to_terminal(document, colour)
+def _complain(message: str) -> None:
+    print(f"congruo: {printable(message)}", file=sys.stderr)

@@ -43,7 +43,8 @@ class Corrections:
                     raise CongruoError(f"{alias!r} is no name or alias.")
                 if (owner := owners.setdefault(plain(alias), name)) != name:
                     raise CongruoError(
-                        f"The corrections contradict each other: {alias!r} is both {owner!r} and {name!r}."
+                        f"The corrections contradict each other: {alias!r} is both "
+                        f"{owner!r} and {name!r}."
                     )
 
     def __bool__(self) -> bool:
@@ -59,7 +60,10 @@ class Corrections:
 
     @classmethod
     def read(cls, path: str | Path) -> Corrections:
-        """Read JSON with the same three keys, or a cast list of lines like `Ida Roth: Ida, Roth`."""
+        """Read JSON with the same three keys, or a cast list with lines like
+
+        Ida Roth: Ida, Roth
+        """
         text = read_text(path)
         if Path(path).suffix.lower() != ".json" and not text.lstrip().startswith("{"):
             return cls._read_cast(text, path)

@@ -27,7 +27,7 @@ class Group(NamedTuple):
 def find_groups(
     analysis: Analysis, clusters: Sequence[Sequence[int]], admitted: NDArray[np.bool_]
 ) -> list[Group]:
-    """A *they* without an antecedent takes the few individuals just before it, if nothing else fits."""
+    """A *they* that has no antecedent takes the two or three people just before it."""
     markables, groups = analysis.markables, []
     cluster_of = {member: cluster for cluster in clusters for member in cluster}
     for cluster in clusters:

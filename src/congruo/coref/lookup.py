@@ -14,7 +14,7 @@ from congruo.coref.markables import Markable
 from congruo.document import Mention, word_range
 from congruo.errors import CongruoError
 
-# A mention, its offsets, one offset inside its head word, or its words.
+# A mention, its offsets, one offset inside its head word, or its words: "she", "she#2".
 Reference: TypeAlias = Mention | tuple[int, int] | int | str
 
 
@@ -60,7 +60,9 @@ class Lookup:
     def find(self, reference: Reference) -> list[Markable]:
         """The markable at a place, or all with a wording."""
         if isinstance(reference, str):
-            if found := self.worded(reference):
+            numbered = re.fullmatch(r"(.+)#([1-9]\d{0,8})", reference)
+            found = self.worded(numbered[1] if numbered else reference)
+            if found := found[int(numbered[2]) - 1 :][:1] if numbered else found:
                 return found
             raise CongruoError(f"No noun phrase or pronoun in the text reads {reference!r}.")
         start, end = offsets(reference)

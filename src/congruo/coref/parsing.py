@@ -20,6 +20,7 @@ from congruo.document import Document, Sentence, Word
 
 # The parser sees about this many words at once, which bounds its memory on a book.
 STRETCH = 600
+_MOST_WORD_TYPES = 100_000  # spaCy keeps each word that it meets, until it is loaded afresh
 _NAME_CONTEXT = 3  # words on each side
 _COLUMNS: list[int | str] = ["LEMMA", "POS", "TAG", "DEP", "MORPH"]
 _ENTITY_TYPES = {
@@ -46,6 +47,8 @@ class Parse:
 
 def parse(document: Document, language: Language) -> Parse:
     """Parse a document. Its words and sentences stand, where it has them."""
+    if len(load_pipeline(language.pipeline).vocab) > _MOST_WORD_TYPES:
+        load_pipeline.cache_clear()
     nlp = load_pipeline(language.pipeline)
     words = document.words or split_words(document.text, nlp)
     breaks = find_breaks(document.text, words)
@@ -66,6 +69,13 @@ def parse(document: Document, language: Language) -> Parse:
         language.reshape(stretch)
         syntax.finish(stretch)
         tokens += stretch
+    return lay_out(document, words, tokens, breaks)
+
+
+def lay_out(
+    document: Document, words: list[Word], tokens: list[Token], breaks: Mapping[int, int]
+) -> Parse:
+    """Tell the tokens of their spacing, lines and sentences."""
     for token, (before, word) in zip(tokens[1:], pairwise(words), strict=True):
         token.space_before = word.start > before.end
     for index, kind in breaks.items() if words else ():
@@ -101,7 +111,8 @@ def _cuts(forms: list[str], starts: list[bool | None]) -> Iterator[int]:
 
 
 @functools.cache
-def _morphology(features: str) -> Mapping[str, str]:
+def morphology(features: str) -> Mapping[str, str]:
+    """Case=Nom|Number=Sing as a mapping, which equal strings share."""
     return dict(item.partition("=")[::2] for item in features.split("|"))
 
 
@@ -115,7 +126,7 @@ def _tokens(doc: Doc, nlp: Pipeline, forms: list[str], first: int, sentence: int
         sentence += opens == 1 and index > first
         form = forms[index]
         lemma = form if lemma in ("", "--") else lemma
-        analysis = (lemma.lower(), pos, tag or "X", dep, _morphology(morph))
+        analysis = (lemma.lower(), pos, tag or "X", dep, morphology(morph))
         tokens.append(Token(index, form, form.lower(), *analysis, sentence))
     for position, (token, (offset, _)) in enumerate(zip(tokens, shape, strict=True)):
         if offset:
@@ -137,10 +148,14 @@ def _recognise_names(tokens: list[Token], nlp: Pipeline) -> None:
     breaks = [b.index > a.index + 1 or b.sentence > a.sentence for a, b in pairwise(seen)]
     doc = Doc(nlp.vocab, [token.form for token in seen], sent_starts=[True, *breaks])
     for name in nlp.get_pipe("ner")(doc).ents:
-        words = seen[name.start : name.end]
-        if name.label_ in _ENTITY_TYPES and any(word.pos == "PROPN" for word in words):
-            for word in words:
-                word.entity, word.entity_start = _ENTITY_TYPES[name.label_], words[0].index
+        mark_name(seen[name.start : name.end], name.label_)
+
+
+def mark_name(words: list[Token], label: str) -> None:
+    """Note a recognised name on its words, if one of them is a proper noun."""
+    if label in _ENTITY_TYPES and any(word.pos == "PROPN" for word in words):
+        for word in words:
+            word.entity, word.entity_start = _ENTITY_TYPES[label], words[0].index
 
 
 def _sentences(tokens: list[Token]) -> list[Sentence]:

@@ -91,7 +91,7 @@ class Resolution(Document):
         their first occurrence; the same words twice stand for the first two.
         """
         first, second = (self._evidence.lookup.find(self._precise(end)) for end in (a, b))
-        later = second[1:] if first is second and second[1:] else second
+        later = second[1:] if a == b and second[1:] else second
         markables = self._evidence.analysis.markables
         return explain(first[0].index, later[0].index, markables, self._settlement, self._mention)
 

@@ -7,6 +7,8 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from spacy.tokens import Doc
+
 from congruo.coref.analysis import analyse
 from congruo.coref.corrections import Corrections
 from congruo.coref.evidence import Evidence
@@ -17,6 +19,7 @@ from congruo.coref.model import Model, load_model
 from congruo.coref.parsing import Parse, parse
 from congruo.coref.resolution import Resolution
 from congruo.coref.settling import Options
+from congruo.coref.spacy_docs import take_parse
 from congruo.document import Document, Mention, word_range
 from congruo.errors import CongruoError, InputError, require_choice
 from congruo.solve.constraints import Constraint
@@ -61,6 +64,11 @@ class Resolver:
         if isinstance(texts, str):
             raise TypeError("pipe takes several texts; call the resolver itself on one.")
         return map(self, texts)
+
+    def from_spacy(self, doc: Doc) -> Resolution:
+        """Resolve a text that one of spaCy's own pipelines has parsed, without parsing it again."""
+        check_length(document := Document(doc.text))
+        return self._resolve(document, take_parse(doc, document, self._language))
 
     def _resolve(
         self,

@@ -17,13 +17,14 @@ _PLAIN = str.maketrans({"’": "'", **dict.fromkeys(_INVISIBLE)})
 _RUN = re.compile(r"[^\s\u200b\ufeff\x00-\x1f\x7f]{1,200}")
 _LINE_END = re.compile(r"\r\n|[\n\r\x0b\x85\u2028]")
 _SURROGATE = re.compile("[\ud800-\udfff]")
+_TREEBANK = {"-LRB-": "(", "-RRB-": ")", "-LSB-": "[", "-RSB-": "]", "/.": ".", "/?": "?"}
 _WRAP_WIDTH = 120
 
 
 def normal_form(form: str) -> str:
     """A word as the parser knows it: composed letters, plain apostrophes, nothing invisible."""
     if form.isascii():
-        return form
+        return _TREEBANK.get(form, form)
     plain = form if len(form) == 1 else form.translate(_PLAIN) or form
     return unicodedata.normalize("NFC", _SURROGATE.sub("\ufffd", plain))
 

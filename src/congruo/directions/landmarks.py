@@ -15,7 +15,7 @@ from congruo.directions.routers.steps import Point, Step
 from congruo.errors import CongruoError, InputError, require_extra
 
 # How readily a traveller sees and recognises a place, by its tags.
-_SALIENCE = {
+_SALIENCE: dict[str, dict[str, Any]] = {
     "amenity": {"place_of_worship": 5, "theatre": 5, "cinema": 5, "fuel": 5, "library": 4}
     | {"school": 4, "police": 4, "fire_station": 4, "post_office": 4, "hospital": 4}
     | dict.fromkeys(("bank", "pharmacy", "fast_food", "cafe", "restaurant", "bar", "pub"), 3),

@@ -160,7 +160,8 @@ def _units(records: Any, path: str, depth: int) -> list[Unit]:
         children = _units(record.get("children", []), f"{here}.children", depth + 1)
         try:
             wording = Wording(**record["wording"]) if record.get("wording") else None
-            units.append(Unit(**record | {"children": children, "wording": wording}))
+            fields: dict[str, Any] = record | {"children": children, "wording": wording}
+            units.append(Unit(**fields))
         except (CongruoError, TypeError) as error:
             raise CongruoError(f"{here}: {str(error).rpartition('__init__() ')[2]}") from None
     return units

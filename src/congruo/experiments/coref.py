@@ -61,7 +61,7 @@ def run(
 def _cross_validated(
     instances: Sequence[Instances], folds: int, k: int
 ) -> Iterator[tuple[int, NDArray[np.float64]]]:
-    """Each document's costs, from a learner that never saw it. Document d is in fold d mod folds."""
+    """Each document's costs, from a learner that never saw it. Documents take folds in turn."""
     for fold in range(folds):
         seen = [found for place, found in enumerate(instances) if place % folds != fold]
         labels = np.concatenate([found.labels for found in seen])

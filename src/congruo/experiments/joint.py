@@ -142,7 +142,8 @@ def make_report(
         return units[:, 0].sum() / max(units[:, 1].sum(), 1)
 
     def share(counts: NDArray[Any], totals: NDArray[Any] = sizes) -> list[float]:
-        return [ratio(units := np.column_stack([counts, totals])), *interval(units, ratio)]
+        units = np.column_stack([counts, totals])
+        return [ratio(units), *interval(units, ratio)]
 
     for label, name in shown.items():
         own, gap = share(exact[name]), share(exact[name] - exact[ranked[-1]])
@@ -159,7 +160,8 @@ def make_report(
     orders = {kind: result.orders[shown[f"{kind} cascade"]] for kind in ("best", "worst")}
     paragraphs = [
         f"# {title}",
-        f"{len(data.labels):,} instances in {len(sizes):,} {data.unit}, {len(result.weights)} folds. "
+        f"{len(data.labels):,} instances in {len(sizes):,} {data.unit}, "
+        f"{len(result.weights)} folds. "
         f"Accuracy in percent, with 95% bootstrap intervals over {data.unit}.",
         table(["", *columns, "exact match", "against the best cascade"], rows),
         f"The best and the worst of {len(ranked)} orders are chosen on the held-out results, which "

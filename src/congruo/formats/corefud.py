@@ -104,8 +104,13 @@ def with_entities(
 
     Entity ids must be unique in a file, so its documents share one counter, `ids`.
     """
-    trees, spans = Trees(source), []
-    for entity, number in zip(resolved.entities, ids or count(1), strict=False):
+    trees, spans, splits = Trees(source), [], {}
+    numbers = dict(zip((entity.id for entity in resolved.entities), ids or count(1), strict=False))
+    for entity in resolved.entities:
+        number = numbers[entity.id]
+        if entity.parts:
+            node = source.word_nodes[entity.mentions[0].words[0]]
+            splits[node] = ",".join(f"e{numbers[part]}<e{number}" for part in entity.parts)
         for mention in entity.mentions:
             first, last = (source.word_nodes[mention.words[k]] for k in (0, -1))
             nodes = tuple(range(first, last + 1))
@@ -118,7 +123,9 @@ def with_entities(
     for block in source.blocks:
         comments = [line for line in block.comments if split_comment(line)[0] != "global.Entity"]
         rows = [
-            row if "-" in row[ID] else _with_entity(row, values.get(next(nodes_seen)))
+            row
+            if "-" in row[ID]
+            else _with_entity(row, values.get(node := next(nodes_seen)), splits.get(node))
             for row in block.rows
         ]
         blocks.append(Block(comments, rows, block.lines))
@@ -133,11 +140,11 @@ def with_entities(
     return ConlluDocument(source.id, blocks, STANDARD_HEADER, spans, source.source)
 
 
-def _with_entity(row: Row, value: str | None) -> Row:
+def _with_entity(row: Row, value: str | None, split: str | None) -> Row:
     items = [] if row[MISC] == "_" else row[MISC].split("|")
     items = [item for item in items if item.partition("=")[0] not in _ENTITY_ATTRIBUTES]
     if value:
         items.insert(
             next((k for k, i in enumerate(items) if i > "Entity"), len(items)), f"Entity={value}"
         )
-    return [*row[:MISC], "|".join(items) or "_"]
+    return [*row[:MISC], "|".join(items + [f"SplitAnte={split}"] * bool(split)) or "_"]

@@ -3,17 +3,19 @@
 from __future__ import annotations
 
 import json
+import re
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from congruo.document import Document, Entity, Mention
+from congruo.document import Document, Entity, Link, Mention
 from congruo.errors import InputError
 from congruo.files import read_text
-from congruo.formats.tables import json_rows
+from congruo.formats.tables import Row, json_rows
 
 FORMAT_VERSION = 1
-# JSON allows these bare, but many readers would break the line at them.
-_LINE_BREAKS = {ord(character): f"\\u{ord(character):04x}" for character in "\x85\u2028\u2029"}
+# JSON allows these bare, but readers break the line at them, or UTF-8 has no place for them.
+_ESCAPED = re.compile("[\x85\u2028\u2029\ud800-\udfff]")
 
 
 def to_json(document: Document) -> str:
@@ -21,45 +23,76 @@ def to_json(document: Document) -> str:
     entities = [
         {
             "id": entity.id,
+            "name": entity.name,
+            "category": entity.category,
+            "parts": entity.parts,
             "mentions": [{"start": m.start, "end": m.end, "text": m.text} for m in entity.mentions],
         }
         for entity in document.entities
     ]
-    record = {
-        "version": FORMAT_VERSION,
-        "id": document.id,
-        "lang": document.lang,
-        "text": document.text,
-        "entities": entities,
-    }
-    return json.dumps(record, ensure_ascii=False).translate(_LINE_BREAKS) + "\n"
+    links = [
+        {
+            "earlier": [a.start, a.end],
+            "later": [b.start, b.end],
+            "reason": why,
+            "confidence": round(p, 3),
+        }
+        for a, b, why, p in document.links
+    ]
+    about = {"version": FORMAT_VERSION, "id": document.id, "lang": document.lang}
+    return json_line(about | {"text": document.text, "entities": entities, "links": links})
+
+
+def json_line(record: Mapping[str, Any]) -> str:
+    """JSON that any reader takes for one line of UTF-8."""
+    line = json.dumps(record, ensure_ascii=False)
+    return _ESCAPED.sub(lambda found: f"\\u{ord(found[0]):04x}", line) + "\n"
 
 
 def read_json(path: str | Path) -> list[Document]:
     """Read the documents that `congruo resolve --format json` wrote."""
-    return parse_results(read_text(path), path)
+    return [from_result(row, path) for row in json_rows(read_text(path), path)]
 
 
-def parse_results(text: str, source: object) -> list[Document]:
-    """The same, from a string."""
-    documents = []
-    for line, record in json_rows(text, source):
-        try:
-            documents.append(_document(record))
-        except (KeyError, TypeError, ValueError) as error:
-            cause = f"lacks {error}" if isinstance(error, KeyError) else error
-            raise InputError(source, line, f"is not a congruo result: {cause}") from None
-    return documents
+def from_result(row: Row, source: object) -> Document:
+    """One such document."""
+    try:
+        return _document(row.cells)
+    except (KeyError, TypeError, ValueError) as error:
+        cause = f"lacks {error}" if isinstance(error, KeyError) else error
+        raise InputError(source, row.line, f"is not a congruo result: {cause}") from None
 
 
 def _document(record: Any) -> Document:
     if record["version"] != FORMAT_VERSION:
         raise ValueError(f"version {record['version']!r} is unknown here; upgrade congruo")
-    text, entities = record["text"], []
+    text, entities = _string(record["text"]) or "", []
     for entity in record["entities"]:
         mentions = [Mention(m["start"], m["end"], m["text"]) for m in entity["mentions"]]
-        for mention in mentions:
-            if text[mention.start : mention.end] != mention.text:
-                raise ValueError(f"{mention.text!r} is not at {mention.start}:{mention.end}")
-        entities.append(Entity(entity["id"], mentions))
-    return Document(text, record["lang"], record["id"], entities)
+        for m in mentions:
+            if (
+                m.start < 0
+                or m.end > len(text)
+                or text[m.start : m.end] != m.text
+                or not m.text.strip()
+            ):
+                raise ValueError(f"{m.text!r} is not at {m.start}:{m.end}")
+        if not mentions:
+            raise ValueError(f"entity {entity['id']} has no mentions")
+        name, category = (_string(entity.get(key)) for key in ("name", "category"))
+        parts = tuple(map(int, entity.get("parts") or ()))
+        entities.append(Entity(int(entity["id"]), mentions, name, category, parts))
+    at = {(m.start, m.end): m for entity in entities for m in entity.mentions}
+    links = [
+        Link(
+            at[tuple(k["earlier"])], at[tuple(k["later"])], str(k["reason"]), float(k["confidence"])
+        )
+        for k in record.get("links") or ()
+    ]
+    return Document(text, _string(record["lang"]), _string(record["id"]), entities, links=links)
+
+
+def _string(value: Any) -> str | None:
+    if value is not None and not isinstance(value, str):
+        raise ValueError(f"{str(value)[:30]} should be a string")
+    return value

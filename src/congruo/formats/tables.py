@@ -13,7 +13,6 @@ from typing import Any, NamedTuple
 from congruo.errors import InputError, require_extra
 from congruo.files import MAX_BYTES, read_text
 
-TABLE_SUFFIXES = (".csv", ".tsv", ".jsonl", ".ndjson", ".json", ".parquet")
 _NOT_SPACE = re.compile(r"\S")
 
 
@@ -24,13 +23,12 @@ class Row(NamedTuple):
     cells: dict[str, Any]
 
 
-def read_rows(path: Path) -> Iterator[Row]:
-    """The rows of a table, by its suffix. Any other file is taken for CSV."""
-    suffix = path.suffix.lower()
-    if suffix == ".parquet":
+def read_rows(path: Path, kind: str | None = None) -> Iterator[Row]:
+    """The rows of a table, by its kind or suffix. Any other file is taken for CSV."""
+    kind = kind or path.suffix.lower()
+    if "parquet" in kind:
         return _parquet(path)
-    text = read_text(path)
-    return json_rows(text, path) if "json" in suffix else _csv(text, path)
+    return (json_rows if "json" in kind else csv_rows)(read_text(path), path)
 
 
 def find_column(wanted: str, columns: Iterable[str], source: object, line: int | None) -> str:
@@ -60,12 +58,13 @@ def json_rows(text: str, source: object) -> Iterator[Row]:
         line += text.count("\n", found.start(), position)
 
 
-def _csv(text: str, path: Path) -> Iterator[Row]:
+def csv_rows(text: str, path: object) -> Iterator[Row]:
+    """Cells are parted by whichever of comma, semicolon, tab and bar the header has most of."""
     csv.field_size_limit(MAX_BYTES)
     heading = next((line for line in io.StringIO(text, newline="") if line.strip()), "")
     declared = re.fullmatch(r"sep=(.)\s*", heading)  # Excel's own first line
     bare = re.sub(r'"[^"]*"', "", heading)
-    delimiter = max("\t,;|" if path.suffix.lower() == ".tsv" else ",;\t|", key=bare.count)
+    delimiter = max("\t,;|" if str(path).lower().endswith(".tsv") else ",;\t|", key=bare.count)
     delimiter = declared[1] if declared else delimiter
     # Tab-separated files mostly quote nothing, and a text in them may well open with a mark.
     for quoting in (csv.QUOTE_MINIMAL, csv.QUOTE_NONE):
@@ -89,7 +88,7 @@ def _csv(text: str, path: Path) -> Iterator[Row]:
     return _named(filled[bool(declared) :], path)
 
 
-def _named(records: list[tuple[int, list[str]]], path: Path) -> Iterator[Row]:
+def _named(records: list[tuple[int, list[str]]], path: object) -> Iterator[Row]:
     if not records:
         raise InputError(path, None, "is empty; a table needs a line with its columns' names")
     (first, header), *body = records

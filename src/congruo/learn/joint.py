@@ -134,7 +134,9 @@ class JointClassifier(MetaEstimatorMixin, ClassifierMixin, BaseEstimator):  # ty
         require_choice("separation", self.separation, ("frequency", "pmi", "learned"))
         for name in ("weight", "smoothing", "significance", "min_strength"):
             value = getattr(self, name)
-            if (name, value) != ("weight", "fit") and not (isinstance(value, Real) and value >= 0):
+            if (name, value) != ("weight", "fit") and not (
+                isinstance(value, Real) and float(value) >= 0
+            ):
                 raise CongruoError(f"{name} is a number from 0 up, not {value!r}.")
         if self.method != "joint" and (self.forbidden or self.required or self.implied):
             raise CongruoError(f'The method "{self.method}" cannot obey constraints; "joint" does.')

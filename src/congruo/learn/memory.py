@@ -43,6 +43,9 @@ class MemoryClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         feature_weights_: The weight of each column.
     """
 
+    classes_: NDArray[Any]
+    _preference: NDArray[np.intp]
+
     def __init__(
         self,
         k: int = 1,

@@ -22,7 +22,7 @@ _PRONOUNS = frozenset(
     dieser dieses diesem diesen welche welcher welches""".split()
 )
 _ARTICLES = frozenset(
-    "the a an der die das dem den des ein eine einem einen einer eines im am zum zur vom beim".split()
+    "a an der die das dem den des ein eine einem einen einer eines im am zum zur vom".split()
 )
 KINDS = ("speaker pronoun", "other pronoun", "name", "common noun")
 DISTANCES = ("same sentence", "1-2 sentences", "3-10 sentences", "farther")
@@ -106,6 +106,6 @@ def _kind(document: Document, mention: Mention, lower: set[str]) -> str:
     if head.lower() in _PRONOUNS:
         return "other pronoun"
     before = {document.words[k].form.lower() for k in range(mention.words[0], place)}
-    determined = before & (_ARTICLES | _PRONOUNS | _SPEAKERS) - {"the"}
+    determined = before & (_ARTICLES | _PRONOUNS | _SPEAKERS)
     named = head[0].isupper() and head.lower() not in lower and not determined
     return "name" if named else "common noun"

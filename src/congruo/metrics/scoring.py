@@ -41,7 +41,7 @@ def score(
 ) -> dict[str, Score]:
     """MUC, B³, CEAF-m, CEAF-e, LEA, BLANC, and "conll", the mean of MUC, B³ and CEAF-e."""
     require_choice("match", match, MATCHES)
-    return summarise(count(k, r, match, singletons) for k, r in _paired(key, response))
+    return summarise(count(k, r, match, singletons) for k, r in paired(key, response))
 
 
 def count(
@@ -131,7 +131,7 @@ def _places(document: ConlluDocument) -> dict[tuple[int, str], tuple[int, str, i
     return places
 
 
-def _paired(
+def paired(
     key: Sequence[ConlluDocument], response: Sequence[ConlluDocument]
 ) -> Iterable[tuple[ConlluDocument, ConlluDocument]]:
     """Pair documents by id where both sides have the same ids, else by order."""

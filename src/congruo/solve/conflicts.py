@@ -83,7 +83,7 @@ def _pairwise(rule: Constraint[Any, Any]) -> bool:
     return type(rule).allows is Exclusion.allows
 
 
-def _key(summary: Any, position: int) -> Hashable:
+def _key(summary: Any, position: int) -> Any:
     try:
         value = frozenset(summary.items()) if type(summary) is dict else summary
         hash(value)

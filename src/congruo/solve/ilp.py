@@ -142,7 +142,8 @@ def _triangles(
     start: int, apart: int, neighbours: list[list[int]]
 ) -> dict[tuple[int, int, int], None]:
     """Those along each shortest chain of links from `start` to a mention that is apart from it."""
-    paths, order, found = {start: [start]}, [start], {}
+    paths, order = {start: [start]}, [start]
+    found: dict[tuple[int, int, int], None] = {}
     for u in order:
         for v in neighbours[u]:
             if v not in paths:

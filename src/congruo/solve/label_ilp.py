@@ -29,7 +29,8 @@ class LabelProgram:
         self._sizes, self._starts = sizes, np.cumsum([0, *sizes])
         self._simple = program.add_variables(np.zeros(self._starts[-1]))
         self._entries = [(scope, np.argwhere(np.isfinite(c[..., 0]))) for scope, c in factors]
-        rows, columns = [np.repeat(np.arange(len(sizes)), sizes)], [self._simple]
+        rows = [np.repeat(np.arange(len(sizes)), sizes)]
+        columns: list[NDArray[Any]] = [self._simple]
         signs, row, column = [np.ones(len(self._simple))], len(sizes), len(self._simple)
         for scope, entries in self._entries:
             compound = np.arange(column, column := column + len(entries))
@@ -70,7 +71,7 @@ class LabelProgram:
 
     def best(self, k: int) -> list[NDArray[np.intp]]:
         """Up to k labellings. Each one found is ruled out by a row, which goes again at the end."""
-        highs, found = self.program.highs, []
+        highs, found = self.program.highs, list[NDArray[np.intp]]()
         rows = highs.getNumRow()
         while len(found) < k and (labels := self.solve().values) is not None:
             found.append(labels)

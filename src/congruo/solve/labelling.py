@@ -140,8 +140,8 @@ class LabelModel:
                 for task, hit in ends:
                     tables[task] = np.where(hit == (kind == "required"), tables[task], np.inf)
             else:
-                (a, first), (b, second) = ends
-                between(a, b)[np.ix_(first, second if kind == "forbidden" else ~second)] = np.inf
+                (a, ours), (b, theirs) = ends
+                between(a, b)[np.ix_(ours, theirs if kind == "forbidden" else ~theirs)] = np.inf
         return tables, [Factor(scope, table[..., None]) for scope, table in pairs.items()]
 
 

@@ -9,6 +9,7 @@ import os
 import sys
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -42,7 +43,7 @@ class Transformer:
         self.tokenizer.no_truncation()
         self.tokenizer.no_padding()
         try:
-            self._weights = safe_open(weights_path, "np")
+            self._weights: Any = safe_open(weights_path, "np")
         except SafetensorError as error:
             raise InputError(weights_path, None, f"is damaged ({error}); delete it") from None
         names = self._weights.keys()

@@ -21,7 +21,7 @@ Indices = NDArray[np.intp]
 def window_pairs(markables: Sequence[Markable], admitted: NDArray[np.bool_]) -> tuple[Indices, ...]:
     """The earlier and the later markable of each pair."""
     which = np.flatnonzero(admitted)
-    sentences = np.maximum.accumulate([markables[k].head.sentence for k in which])
+    sentences = np.maximum.accumulate([markables[k].head.sentence for k in which.tolist()])
     places = np.arange(len(which))
     firsts = np.maximum(
         np.searchsorted(sentences, sentences - WINDOW + 1), places - _MOST_IN_WINDOW
@@ -60,7 +60,7 @@ def pair_vectors(
 
 
 def _own(markables: Sequence[Markable]) -> Iterator[tuple[str, ...]]:
-    """The paper leaves salience undefined. Here it is a head's uses so far, weighted by function."""
+    """The paper leaves salience undefined. Here it is a head's uses so far, weighted by role."""
     salience: Counter[str] = Counter()
     for m in markables:
         if m.pronoun:

@@ -6,6 +6,7 @@ import functools
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from pathlib import Path
+from typing import Any
 
 from congruo.coref.features.symbols import markable_symbols, word_symbols
 from congruo.coref.lang import LANGUAGES
@@ -63,7 +64,7 @@ def train(
             examples.append(make_example(text, vocabulary, context))
             report(f"Pairs of {corpus.name}", len(examples), total)
         sources.append(Source(examples, [vocabulary[s] for s in setting], corpus.share))
-    weights = {}
+    weights: dict[str, Any] = {}
     for number in range(networks):
         on_step = functools.partial(report, "Training" + f" network {number + 1}" * (networks > 1))
         fitted = fit(sources, len(vocabulary) + 1, epochs, seed + number, on_step, checkpoints)

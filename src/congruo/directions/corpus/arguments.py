@@ -9,24 +9,21 @@ _COMPASS = r"(?:north|south) ?(?:east|west)?|east|west"
 _STREET = (
     r"\d|(?:first|second|third|fourth|fifth|sixth|seventh|eighth|ninth|tenth|street|village)\b"
 )
-_AMOUNT = r"(?:about|around|approximately|another|almost|just|an?|one|two|three|four|five|half|of|more|few|couple|and|\d+|the|entire|full|whole|quarter|short|long) "
+_AMOUNT = "|".join(
+    r"""about around approximately another almost just an? one two three four five half of more few
+    couple and \d+ the entire full whole quarter short long""".split()
+)
+_MEASURE = "blocks?|feet|yards|meters|steps|distance|ways|bit|little|while"
+_DEGREE = "(?:sharp |slight |quick |immediate )?"
+_NO_STREET = rf"(?! (?:{_STREET}|side|corner))"  # West 30th Street is no direction
 # Each names a role, and has the phrase type or its preposition in the first group.
 _PATTERNS = [
     ("side", r"(on|to) (?:your|the) (left|right)(?: side)?(?: of the (?:street|road))?"),
     ("side", r"(in) (front) of you"),
-    (
-        "direction",
-        r"(an?|another|your \w+|the \w+) (?:sharp |slight |quick |immediate )?(left|right)(?: turn)?",
-    ),
-    ("direction", r"()(left|right)(?! (?:before|after|next|there|across|beside|past|in))"),
-    (
-        "direction",
-        rf"()(straight|forward|ahead|{_COMPASS})(?:ward|wards| ahead)?(?! (?:{_STREET}|side|corner))",
-    ),
-    (
-        "distance",
-        rf"(for |)((?:{_AMOUNT})+(?:blocks?|feet|yards|meters|steps|distance|ways|bit|little|while))",
-    ),
+    ("direction", rf"(an?|another|your \w+|the \w+) {_DEGREE}(left|right)(?: turn)?"),
+    ("direction", r"()(left|right)(?! (?:before|after|next|there|across|beside|past|in)\b)"),
+    ("direction", rf"()(straight|forward|ahead|{_COMPASS})(?:ward|wards| ahead)?{_NO_STREET}"),
+    ("distance", rf"(for |)((?:(?:{_AMOUNT}) )+(?:{_MEASURE}))"),
 ]
 _PREPOSITIONS = {
     **dict.fromkeys(("down", "up", "along", "on", "onto"), "path"),

@@ -1,0 +1,45 @@
+"""congruo explain"""
+
+from __future__ import annotations
+
+import re
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from congruo.cli import options
+from congruo.errors import InputError
+from congruo.formats.sources import read_file
+from congruo.formats.terminal import printable
+from congruo.integrations.jobs import Job
+
+_HELP = 'Its words, as "Ida"; their n-th occurrence, as "she#2"; or offsets, as 14:17.'
+
+
+def explain(
+    file: Annotated[Path, typer.Argument(help="A text, or any file that resolve reads.")],
+    first: Annotated[str, typer.Argument(help=f"A mention. {_HELP}")],
+    second: Annotated[str, typer.Argument(help="Another one.")],
+    document: Annotated[str | None, typer.Option(help="Its id, if the file has several.")] = None,
+    lang: options.Lang = None,
+    model: options.Model = None,
+    scheme: options.Scheme = "general",
+    decoder: options.Decoder = "first",
+    min_confidence: options.MinConfidence = 0.0,
+    corrections: options.CorrectionsFile = None,
+) -> None:
+    """Say why two mentions are one entity, or why they are not."""
+    listed = [source.document for source in read_file(file)]
+    found = [candidate for candidate in listed if document in (None, candidate.id)]
+    if len(found) != 1:
+        ids = ", ".join(str(candidate.id) for candidate in listed[:10])
+        raise InputError(file, None, f"has the documents {ids}; choose one with --document")
+    known = options.read_corrections(corrections)
+    job = Job(lang, model, scheme, decoder, min_confidence=min_confidence, corrections=known)
+    print(printable(str(job.resolve(found[0]).explain(_reference(first), _reference(second)))))
+
+
+def _reference(given: str) -> str | tuple[int, int]:
+    offsets = re.fullmatch(r"(\d+):(\d+)", given)
+    return (int(offsets[1]), int(offsets[2])) if offsets else given

@@ -1,0 +1,48 @@
+"""The jsonlines of neural resolvers: doc_key, sentences, speakers, and clusters over all words."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from congruo.document import Document
+from congruo.errors import InputError
+from congruo.formats.results import json_line
+from congruo.formats.tables import Row
+from congruo.formats.wordlists import sentence_forms, tokenised, with_words, word_chains
+
+
+def from_jsonlines(row: Row, source: object, default_id: str) -> Document:
+    """One record. A system's `predicted_clusters` go before its `clusters`."""
+    try:
+        return _document(row.cells, default_id)
+    except (KeyError, TypeError, ValueError) as error:
+        cause = f"lacks {error}" if isinstance(error, KeyError) else error
+        raise InputError(source, row.line, f"is no jsonlines document: {cause}") from None
+
+
+def _document(record: dict[str, Any], default_id: str) -> Document:
+    if "subtoken_map" in record:
+        raise ValueError("its sentences are word pieces; give the file before segmentation")
+    sentences = record["sentences"]
+    count = sum(map(len, sentences))
+    chains = record.get("predicted_clusters", record.get("clusters")) or []
+    for span in (span for chain in chains for span in chain):
+        whole = isinstance(span, list) and [type(edge) for edge in span] == [int, int]
+        if not whole or not 0 <= span[0] <= span[1] < count:
+            raise ValueError(f"{span!r} is no first and last word among {count}")
+    listed = record.get("speakers") or [None] * len(sentences)
+    firsts = (own[0] if isinstance(own, list) and own else own for own in listed)
+    speakers = [None if name in (None, "", "-", "_", []) else str(name) for name in firsts]
+    return tokenised(sentences, speakers, chains, str(record.get("doc_key", default_id)))
+
+
+def to_jsonlines(document: Document) -> str:
+    """One line, with its line end."""
+    document = with_words(document)
+    record = {
+        "doc_key": document.id,
+        "sentences": sentence_forms(document),
+        "speakers": [[speaker or "-"] * len(words) for words, speaker in document.sentences],
+        "clusters": word_chains(document),
+    }
+    return json_line(record)

@@ -1,0 +1,1 @@
+"""congruo among other tools: spaCy, browsers and notebooks, process pools and Dask."""

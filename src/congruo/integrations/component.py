@@ -1,0 +1,152 @@
+"""The spaCy component. spaCy imports this module whenever it starts, so it stays light."""
+
+import shutil
+from collections.abc import Iterable
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+from weakref import WeakKeyDictionary
+
+from spacy.language import Language
+from spacy.tokens import Doc, SpanGroup, Token
+
+from congruo.errors import CongruoError
+
+if TYPE_CHECKING:
+    from congruo.coref.resolver import Resolver
+
+PREFIX = "coref_clusters_"
+_indexes: WeakKeyDictionary[Doc, dict[int, list[str]]] = WeakKeyDictionary()
+
+
+class CongruoComponent:
+    """Writes each entity to `doc.spans["coref_clusters_N"]`, from the pipeline's own parse."""
+
+    def __init__(self, lang: str, model: str | None, **options: Any) -> None:
+        if lang not in ("de", "en"):
+            raise CongruoError(
+                f"congruo resolves German and English, but this pipeline is {lang!r}."
+            )
+        self.lang, self.model, self.options = lang, model or lang, options
+        self._loaded: Resolver | None = None
+
+    @property
+    def resolver(self) -> "Resolver":
+        """Loaded on first use, since a stored pipeline brings its own copy of the model."""
+        from congruo.coref.resolver import load
+
+        resolver = self._loaded or load(self.model, **self.options)
+        if resolver.lang != self.lang:
+            raise CongruoError(f"The model {self.model} is for {resolver.lang}, not {self.lang}.")
+        self._loaded = resolver
+        return resolver
+
+    def __call__(self, doc: Doc) -> Doc:
+        resolved = self.resolver.from_spacy(doc)
+        rewriting = resolved.rewrite()
+        names = {
+            r.original_start: (*r[2:], rewriting.text[r.start : r.end])
+            for r in rewriting.replacements
+        }
+        for key in _keys(doc):
+            del doc.spans[key]
+        for entity in resolved.entities:
+            pronouns = (m.start for m in entity.mentions if len(m.words) == 1)
+            about: dict[str, Any] = {
+                "name": entity.name,
+                "category": entity.category,
+                "parts": list(entity.parts),
+            }
+            about["replacements"] = [list(names[start]) for start in pronouns if start in names]
+            spans = [span for m in entity.mentions if (span := doc.char_span(m.start, m.end))]
+            key = f"{PREFIX}{entity.id}"
+            doc.spans[key] = SpanGroup(doc, name=key, spans=spans, attrs=about)
+        _indexes.pop(doc, None)
+        return doc
+
+    def to_disk(self, path: Path, exclude: Iterable[str] = ()) -> None:
+        """A model from a folder is copied, so that the pipeline stands alone."""
+        from congruo.coref.model import PACKAGED, find_model
+
+        folder = find_model(self.model).resolve()
+        if folder.parent != PACKAGED.resolve() and folder != Path(path).resolve():
+            shutil.copytree(folder, path, dirs_exist_ok=True)
+
+    def from_disk(self, path: Path, exclude: Iterable[str] = ()) -> "CongruoComponent":
+        if (Path(path) / "config.json").is_file():
+            self.model, self._loaded = str(path), None
+        return self
+
+    def __getstate__(self) -> dict[str, Any]:
+        return self.__dict__ | {"_loaded": None}
+
+
+@Language.factory(
+    "congruo",
+    default_config={
+        "model": None,
+        "scheme": "general",
+        "decoder": "first",
+        "singletons": False,
+        "min_confidence": 0.0,
+    },
+    requires=["token.dep", "token.head", "token.pos", "token.tag"],
+    assigns=["doc.spans"],
+)
+def make_component(
+    nlp: Language,
+    name: str,
+    model: str | None,
+    scheme: str,
+    decoder: str,
+    singletons: bool,
+    min_confidence: float,
+) -> CongruoComponent:
+    """The factory behind `nlp.add_pipe("congruo")`."""
+    options = {"decoder": decoder, "singletons": singletons, "min_confidence": min_confidence}
+    return CongruoComponent(nlp.lang or "", model, scheme=scheme, **options)
+
+
+def spacy_pipeline(lang: str, **config: Any) -> Language:
+    """spaCy's md pipeline for a language, fetched if need be, with the component at its end."""
+    import spacy
+
+    from congruo.coref.lang import LANGUAGES
+    from congruo.coref.pipelines import locate
+    from congruo.errors import require_choice
+
+    require_choice("language", lang, LANGUAGES)
+    nlp = spacy.load(locate(LANGUAGES[lang].pipeline))
+    nlp.add_pipe("congruo", config=config)
+    return nlp
+
+
+def _keys(doc: Doc) -> list[str]:
+    return [key for key in doc.spans if key.startswith(PREFIX)]
+
+
+def _entities(token: Token) -> list[SpanGroup]:
+    """Those with a mention around the token, the closest first."""
+    doc = token.doc
+    if doc not in _indexes:
+        index: dict[int, list[str]] = {}
+        spans = [(len(span), span.start, key) for key in _keys(doc) for span in doc.spans[key]]
+        for length, start, key in sorted(spans):
+            for place in range(start, start + length):
+                index.setdefault(place, []).append(key)
+        _indexes[doc] = index
+    return [doc.spans[key] for key in _indexes[doc].get(token.i, ()) if key in doc.spans]
+
+
+def _resolved_text(doc: Doc) -> str:
+    text, parts, position = doc.text, [], 0
+    edits = (edit for key in _keys(doc) for edit in doc.spans[key].attrs.get("replacements", ()))
+    for start, end, name in sorted(map(tuple, edits)):
+        parts += [text[position:start], name]
+        position = end
+    return "".join([*parts, text[position:]])
+
+
+# Getters over doc.spans alone, so that they also serve a Doc out of a DocBin.
+Token.set_extension("coref_entities", getter=_entities, force=True)
+Token.set_extension("coref_entity", getter=lambda t: next(iter(_entities(t)), None), force=True)
+Doc.set_extension("resolved_text", getter=_resolved_text, force=True)

@@ -1,0 +1,89 @@
+import numpy as np
+import pytest
+from support import analysed, chains, conllu
+
+import congruo
+from congruo.coref.encoder.context import Encoder, read_context
+from congruo.coref.encoder.runtime import load_transformer
+from congruo.coref.model import load_model
+
+WORDS = "<s> <pad> </s> <unk> Mary John bought a car It was happy .".split()
+
+
+@pytest.fixture(scope="module")
+def tiny(tmp_path_factory):
+    """A random encoder in the hub's layout, and the library that is its oracle."""
+    transformers = pytest.importorskip("transformers", reason="the oracle is not installed")
+    torch = pytest.importorskip("torch", reason="the oracle needs PyTorch")
+    from tokenizers import Tokenizer, models, pre_tokenizers
+
+    folder = tmp_path_factory.mktemp("encoder")
+    torch.manual_seed(0)
+    config = transformers.RobertaConfig(
+        vocab_size=len(WORDS),
+        hidden_size=32,
+        num_hidden_layers=3,
+        num_attention_heads=4,
+        intermediate_size=64,
+        max_position_embeddings=514,
+        initializer_range=0.2,
+        attn_implementation="eager",
+    )
+    model = transformers.RobertaModel(config).eval()
+    model.save_pretrained(folder)
+    tokenizer = Tokenizer(models.WordLevel({w: k for k, w in enumerate(WORDS)}, "<unk>"))
+    tokenizer.pre_tokenizer = pre_tokenizers.Whitespace()
+    tokenizer.save(str(folder / "tokenizer.json"))
+    return str(folder), lambda ids: model(torch.tensor([[0, *ids, 2]]), output_attentions=True)
+
+
+def test_states_and_attention_are_those_of_transformers(tiny):
+    folder, oracle = tiny
+    ids = [4, 6, 7, 8, 12, 9, 10, 11]
+    states, attention = load_transformer(folder, 3).run(ids)
+    expected = oracle(ids)
+    assert np.abs(states[-1] - expected.last_hidden_state[0, 1:-1].detach().numpy()).mean() < 0.05
+    assert (
+        np.abs(attention[5] - expected.attentions[1][0, 1, 1:-1, 1:-1].detach().numpy()).max()
+        < 0.05
+    )
+
+
+def test_every_word_of_a_long_text_gets_a_vector_and_every_markable_its_attention(tiny):
+    encoder = Encoder(tiny[0], 3, [0, 5], load_transformer(tiny[0], 3).fingerprint)
+    context = read_context(analysed("en", "Mary bought a car. It was happy. " * 150), encoder)
+    assert context.vectors.any(axis=1).all()
+    assert context.attention[1:, 0].any(axis=1).all()
+
+
+def test_another_encoder_is_refused(tiny):
+    with pytest.raises(congruo.CongruoError, match="has changed"):
+        Encoder(tiny[0], 3, [0], "0123").load()
+
+
+def test_a_stopped_run_resumes_to_the_same_weights(tiny, run, tmp_path, monkeypatch):
+    from congruo.coref.training import checkpoint
+
+    story = conllu("Mary/(e1) bought a car .", "It/(e1) was happy .")
+    (tmp_path / "c.conllu").write_text(
+        "".join(story.replace("doc", f"doc{k}").replace(f"newdoc{k}", "newdoc") for k in range(6))
+    )
+    command = ["train", tmp_path / "c.conllu", "--encoder", tiny[0], "--epochs", 6, "--networks", 2]
+    assert run(*command, "-o", tmp_path / "whole")[0] == 0
+    save = checkpoint.Checkpoint.save
+
+    def stop_at_ten(self, step, last):
+        save(self, step, last=step == 10)
+        if step == 10:
+            raise KeyboardInterrupt
+
+    command += ["--checkpoints", tmp_path / "state", "-o", tmp_path / "resumed"]
+    with monkeypatch.context() as patch:
+        patch.setattr(checkpoint.Checkpoint, "save", stop_at_ten)
+        assert run(*command)[0] != 0
+    assert "network 1: 4/36" not in run(*command)[2]
+    whole, resumed = (load_model(tmp_path / name).weights for name in ("whole", "resumed"))
+    assert all(np.array_equal(whole[name], resumed[name]) for name in whole)
+    assert chains(congruo.load(tmp_path / "resumed")("Mary bought a car. It was happy.")) == [
+        ["Mary", "It"]
+    ]
