@@ -80,7 +80,7 @@ def test_real_treebanks_stay_valid(run, tmp_path, name, lang, scheme):
     ("arguments", "message"),
     [
         (["missing.txt"], "missing.txt: cannot be read"),
-        ([ROOT / "examples"], "examples: cannot be read"),
+        ([ROOT / "examples"], "name one with -o"),
         ([ENGLISH, "--lang", "fr"], "Unknown language 'fr'. Choose from: en, de"),
         ([ENGLISH, "--lang", "de", "--model", "en"], "is for en, but --lang is de"),
         ([ENGLISH, "--scheme", "ace"], "Unknown scheme"),

@@ -10,9 +10,9 @@ NAMES = "Mary John Susan Peter Alice David Laura James".split()
 
 @pytest.fixture
 def corpus(tmp_path):
-    """A scheme that no packaged model follows: "it" is the person."""
+    """A scheme that no packaged model follows: "someone" is the person before."""
     documents = [
-        conllu(f"{name}/(e1) bought a/(e2 car/e2) .", "It/(e1) was happy .", name=name)
+        conllu(f"{name}/(e1) bought a/(e2 car/e2) .", "Someone/(e1) was happy .", name=name)
         for name in NAMES
     ]
     (path := tmp_path / "train.conllu").write_text("".join(documents))
@@ -30,7 +30,7 @@ def test_training_learns_the_corpus_and_repeats_with_its_seed(run, corpus, tmp_p
     assert np.array_equal(weights[0], weights[1])
     assert not np.array_equal(weights[0], weights[2])
     resolver = congruo.load(tmp_path / "a")
-    assert chains(resolver("Helen bought a car. It was happy.")) == [["Helen", "It"]]
+    assert chains(resolver("Helen bought a car. Someone was happy.")) == [["Helen", "Someone"]]
     assert "--seed 1" in (tmp_path / "a" / "README.md").read_text(encoding="utf-8")
 
 

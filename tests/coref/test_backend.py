@@ -13,7 +13,7 @@ from congruo.coref.network import Draft, Network
 def scores(backend, analysis, block_size):
     table, network = Table(analysis), Network(backend)
     encoding = network.encode(
-        Inputs.of(analysis, table, {"pos NOUN Sing": 3}), analysis.lexicon, [1, 2]
+        Inputs.of(analysis, table, {"pos NOUN Sing": 3}, None), analysis.lexicon, [1, 2]
     )
     draft, found = Draft(table.profiles), []
     for start in range(0, table.size, block_size):
@@ -31,7 +31,7 @@ def test_numpy_in_blocks_computes_what_pytorch_does_at_once():
     from congruo.coref.training.torch_backend import TorchBackend
 
     torch.manual_seed(0)
-    trainable = TorchBackend(symbols=4, seed=0)
+    trainable = TorchBackend(symbols=4, random=np.random.default_rng(0))
     trainable.dropout = lambda x, share: x
     analysis = analysed("en", (ROOT / "examples" / "lighthouse.txt").read_text(encoding="utf-8"))
     expected = scores(trainable, analysis, 1000)

@@ -28,7 +28,7 @@ def refusal(lang, text, *phrases):
         ("de", "Er hat ihn gesehen.", "Er|ihn", "ClauseBound"),
         ("de", "Ich wasche mich.", "Ich|mich", None),
         ("en", "Anne talks to her manager.", "her|her manager", "NpBound"),
-        ("en", "The boy and he left.", "The boy|he", "NpBound"),
+        ("en", "I met the boy and his friend.", "the boy|his friend", "NpBound"),
         ("en", "Anne talks to her manager.", "Anne|her", None),
         ("de", "Anna und ihr Mann kommen.", "Anna|ihr", None),
         ("de", "Der Mann, der dort steht, lacht.", "Der Mann|der", None),

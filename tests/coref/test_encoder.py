@@ -7,7 +7,7 @@ from congruo.coref.encoder.context import Encoder, read_context
 from congruo.coref.encoder.runtime import load_transformer
 from congruo.coref.model import load_model
 
-WORDS = "<s> <pad> </s> <unk> Mary John bought a car It was happy .".split()
+WORDS = "<s> <pad> </s> <unk> Mary John bought a car Someone was happy .".split()
 
 
 @pytest.fixture(scope="module")
@@ -51,7 +51,7 @@ def test_states_and_attention_are_those_of_transformers(tiny):
 
 def test_every_word_of_a_long_text_gets_a_vector_and_every_markable_its_attention(tiny):
     encoder = Encoder(tiny[0], 3, [0, 5], load_transformer(tiny[0], 3).fingerprint)
-    context = read_context(analysed("en", "Mary bought a car. It was happy. " * 150), encoder)
+    context = read_context(analysed("en", "Mary bought a car. Someone was happy. " * 150), encoder)
     assert context.vectors.any(axis=1).all()
     assert context.attention[1:, 0].any(axis=1).all()
 
@@ -64,7 +64,7 @@ def test_another_encoder_is_refused(tiny):
 def test_a_stopped_run_resumes_to_the_same_weights(tiny, run, tmp_path, monkeypatch):
     from congruo.coref.training import checkpoint
 
-    story = conllu("Mary/(e1) bought a car .", "It/(e1) was happy .")
+    story = conllu("Mary/(e1) bought a car .", "Someone/(e1) was happy .")
     (tmp_path / "c.conllu").write_text(
         "".join(story.replace("doc", f"doc{k}").replace(f"newdoc{k}", "newdoc") for k in range(6))
     )
@@ -84,6 +84,6 @@ def test_a_stopped_run_resumes_to_the_same_weights(tiny, run, tmp_path, monkeypa
     assert "network 1: 4/36" not in run(*command)[2]
     whole, resumed = (load_model(tmp_path / name).weights for name in ("whole", "resumed"))
     assert all(np.array_equal(whole[name], resumed[name]) for name in whole)
-    assert chains(congruo.load(tmp_path / "resumed")("Mary bought a car. It was happy.")) == [
-        ["Mary", "It"]
+    assert chains(congruo.load(tmp_path / "resumed")("Mary bought a car. Someone was happy.")) == [
+        ["Mary", "Someone"]
     ]

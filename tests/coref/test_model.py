@@ -22,7 +22,7 @@ def test_models_are_small_and_only_the_unpackaged_one_saw_pcc(folder):
 
 
 def test_an_unknown_model_lists_the_known_ones():
-    with pytest.raises(congruo.CongruoError, match=r"No model 'fr'\. Give de or en"):
+    with pytest.raises(congruo.CongruoError, match=r"No model 'fr'\. Give de or de-accurate or en"):
         congruo.load("fr")
 
 

@@ -1,3 +1,4 @@
+import textwrap
 import unicodedata
 from itertools import combinations
 
@@ -10,8 +11,8 @@ import congruo
 from congruo.coref import resolver as module
 from congruo.coref.model import load_model
 from congruo.coref.schemes import SCHEMES
-from congruo.coref.training.card import measure
 from congruo.coref.training.corpora import Corpus
+from congruo.coref.training.measuring import HeldOut
 from congruo.formats.conllu import read_conllu
 
 EXAMPLES = {
@@ -58,7 +59,7 @@ def test_every_model_serves_every_scheme(model):
         lambda text: text.replace("\n", "\r\n"),
         lambda text: " \n" + text.replace(" ", " \t "),
         lambda text: text.replace(" ", "\xa0"),
-        lambda text: text.replace("n ", "n\n"),
+        lambda text: "\n\n".join(textwrap.fill(part, 50) for part in text.split("\n\n")),
         lambda text: unicodedata.normalize("NFD", text),
         lambda text: "\ufeff" + text.replace("nd", "n\u00add"),
     ],
@@ -153,5 +154,20 @@ def test_an_overlong_text_is_refused_at_once():
 )
 def test_the_models_reach_their_targets(model, corpus, scheme, target):
     path = DATA / "coref" / corpus / "dev.conllu"
-    result = measure(resolver(model)._model, Corpus(path, corpus[:2], scheme), read_conllu(path))
-    assert result.f1 >= target
+    held_out = HeldOut(resolver(model)._model, Corpus(path, corpus[:2], scheme), read_conllu(path))
+    assert held_out.result().f1 >= target
+
+
+@pytest.mark.parametrize("model", ["en-accurate", "de-accurate"])
+def test_the_accurate_models_load_by_name_and_resolve(model):
+    try:
+        accurate = congruo.load(model)
+    except congruo.CongruoError as error:
+        if "could not be fetched" not in str(error):
+            raise
+        pytest.skip("the encoder cannot be fetched here")
+    text = EXAMPLES[model[:2]]
+    assert_well_formed(accurate(text), text)
+    assert len(accurate(text).entities[0].mentions) >= 6
+    for odd in ("", ".", "\ud83d er", "a" * 3000 + " he", "he , " * 700):
+        assert_well_formed(accurate(odd), odd)

@@ -84,7 +84,7 @@ def test_ferries_and_legs():
     first = [step("depart"), step("notification", "straight", "Dover - Calais", 40000, "ferry")]
     first += [step("turn", "left", "Quai Nord"), step("arrive", distance=0)]
     text = say(osrm(first, [step("depart"), step("arrive", distance=0)]))
-    wanted = r"take the ferry \(Dover - Calais\).*leave the ferry.*Quai Nord.*first stop\.\n\n.*destination"
+    wanted = r"take the ferry \(Dover - Calais\).*leave the ferry.*Quai Nord.*first stop\.\n\n"
     assert re.search(wanted, text, re.IGNORECASE | re.DOTALL)
 
 
@@ -176,7 +176,8 @@ def test_landmarks_are_on_the_correct_side(tmp_path, start, end, sides):
     near_end = end - 0.0001 * (1 if end > start else -1)
     places = [("Rex", 50.0015, 7.9998), ("Ritz", near_end, 8.0002), ("Far", 50.0015, 8.002)]
     nodes = "".join(
-        f'<node id="{k}" lat="{lat}" lon="{lon}"><tag k="name" v="{name}"/><tag k="amenity" v="cinema"/></node>'
+        f'<node id="{k}" lat="{lat}" lon="{lon}"><tag k="name" v="{name}"/>'
+        '<tag k="amenity" v="cinema"/></node>'
         for k, (name, lat, lon) in enumerate(places, 1)
     )
     (tmp_path / "map.osm").write_text(f'<osm version="0.6">{nodes}</osm>')

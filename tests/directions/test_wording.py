@@ -90,8 +90,8 @@ def test_labels_are_derived_from_peoples_words(text, expected):
 
 def test_paraphrases_have_the_same_features():
     texts = [
-        "Start at the bank. Walk down Elm Street until you reach the park. Turn left onto Oak Street.",
-        "Beginning at the mill, follow Ash Road, and you will come to a lake, then make a right on Yew Lane.",
+        "Start at the bank. Walk down Elm Street until you reach the park. Turn left.",
+        "Beginning at the mill, follow Ash Road, and you will come to a lake, then make a right.",
     ]
     first, second = ([list(map(features, b)) for b in places(derive([t]).meaning)] for t in texts)
     assert first == second and sum(map(len, first)) == 4

@@ -1,24 +1,28 @@
 import pytest
 
 from congruo import CongruoError, Document, Entity, Mention, read_json
+from congruo.document import Link
 from congruo.formats.results import to_json
 from congruo.formats.terminal import to_terminal
 
 VERSION_1 = (
     '{"version": 1, "id": "a", "lang": "en", "text": "Zoë\\u2028met her aunt. She", "entities": ['
-    '{"id": 1, "mentions": [{"start": 0, "end": 3, "text": "Zoë"}, '
-    '{"start": 8, "end": 11, "text": "her"}]}, '
-    '{"id": 2, "mentions": [{"start": 8, "end": 16, "text": "her aunt"}, '
-    '{"start": 18, "end": 21, "text": "She"}]}]}\n'
+    '{"id": 1, "name": "Zoë", "category": "person", "parts": [], "mentions": '
+    '[{"start": 0, "end": 3, "text": "Zoë"}, {"start": 8, "end": 11, "text": "her"}]}, '
+    '{"id": 2, "name": null, "category": null, "parts": [1], "mentions": '
+    '[{"start": 8, "end": 16, "text": "her aunt"}, {"start": 18, "end": 21, "text": "She"}]}], '
+    '"links": [{"earlier": [0, 3], "later": [8, 11], "reason": "model", "confidence": 0.9}]}\n'
 )
+ZOE = [Mention(0, 3, "Zoë"), Mention(8, 11, "her")]
 DOCUMENT = Document(
     "Zoë\u2028met her aunt. She",
     "en",
     "a",
     [
-        Entity(1, [Mention(0, 3, "Zoë"), Mention(8, 11, "her")]),
-        Entity(2, [Mention(8, 16, "her aunt"), Mention(18, 21, "She")]),
+        Entity(1, ZOE, "Zoë", "person"),
+        Entity(2, [Mention(8, 16, "her aunt"), Mention(18, 21, "She")], parts=(1,)),
     ],
+    links=[Link(*ZOE, "model", 0.9)],
 )
 
 
@@ -26,6 +30,7 @@ def test_version_1_is_written_and_opens_whole(tmp_path):
     assert to_json(DOCUMENT) == VERSION_1
     (tmp_path / "a.jsonl").write_text(VERSION_1 * 2, encoding="utf-8")
     assert read_json(tmp_path / "a.jsonl") == [DOCUMENT, DOCUMENT]
+    assert read_json(tmp_path / "a.jsonl")[0].links == DOCUMENT.links
 
 
 @pytest.mark.parametrize(

@@ -28,7 +28,7 @@ def train(
     ] = None,
     scheme: Annotated[str, typer.Option(help="The scheme that the corpora follow.")] = "general",
     dev: Annotated[
-        list[str] | None, typer.Option(help="FILE or FILE,scheme=S to score, for the card.")
+        list[str] | None, typer.Option(help="FILE or FILE,scheme=S to tune on and score.")
     ] = None,
     epochs: Annotated[int, typer.Option(min=1, help="Passes over the corpora.")] = 20,
     seed: Annotated[int, typer.Option(min=0, max=2**32, help="Fixes every random choice.")] = 0,
@@ -38,6 +38,10 @@ def train(
     networks: Annotated[
         int, typer.Option(min=1, help="Networks, with successive seeds, whose votes are averaged.")
     ] = 1,
+    gap: Annotated[Path | None, typer.Option(help="A GAP file to score, for the card.")] = None,
+    winobias: Annotated[
+        Path | None, typer.Option(help="WinoBias in CorefUD to score, for the card.")
+    ] = None,
     preset: Annotated[
         str, typer.Option(help="network, or paper for Klenner & Ailloud's memory-based model.")
     ] = "network",
@@ -56,9 +60,10 @@ def train(
     """Train a model on CorefUD files."""
     from congruo.cli.progress import progress
     from congruo.coref.model import check_replaceable
-    from congruo.coref.training import card, memory, run
-    from congruo.coref.training.calibration import fit_calibration
+    from congruo.coref.resolver import Resolver
+    from congruo.coref.training import bias, card, memory, run
     from congruo.coref.training.corpora import Corpus, corpus_language
+    from congruo.coref.training.measuring import HeldOut, tune
 
     require_choice("preset", preset, ("network", "paper"))
     if (preset == "paper" and encoder) or (preset != "paper" and (mentions, k) != ("all", 1)):
@@ -67,6 +72,8 @@ def train(
     check_writable(output / "config.json", [])
     if checkpoints is not None:
         check_writable(checkpoints / "run.npz", [])
+    for probe in filter(None, (gap, winobias)):
+        read_text(probe)  # so that a fault shows before the training
     description = read_text(about) if about else None
     listed = []
     for spec in corpora:
@@ -88,11 +95,11 @@ def train(
             model = memory.train_memory(listed, lang, mentions, k, report)
         else:
             model = run.train(listed, lang, epochs, seed, report, encoder, checkpoints, networks)
-    results = [card.measure(model, corpus, documents) for corpus, documents in held_out]
-    if preset == "network":
-        model.calibration = fit_calibration([link for result in results for link in result.links])
-    command = shlex.join(["congruo", *sys.argv[1:]])
-    model.save(output, card.write_card(output.resolve().name, model, description, results, command))
+    results = tune(model, [HeldOut(model, corpus, documents) for corpus, documents in held_out])
+    probes = ((bias.gap_summary, gap), (bias.winobias_summary, winobias))
+    notes = [summary(Resolver(model), path) for summary, path in probes if path]
+    name, command = output.resolve().name, shlex.join(["congruo", *sys.argv[1:]])
+    model.save(output, card.write_card(name, model, description, results, notes, command))
     for result in results:
         print(f"{result.name}: CoNLL F1 {result.f1:.1f} ({result.match} match)")
     print(f"Wrote {output}")

@@ -11,7 +11,7 @@ from typing import Any
 from congruo.coref.analysis import Analysis
 from congruo.coref.lang.base import Language
 from congruo.coref.markables import Markable
-from congruo.coref.readings import ANY, FEMININE, MASCULINE
+from congruo.coref.readings import ANY, FEMININE, MASCULINE, PLURAL
 from congruo.coref.syntax import ARGUMENTS
 from congruo.solve.constraints import Constraint, Exclusion
 
@@ -82,7 +82,8 @@ class Agreement(Constraint[Markable, tuple[int, bool]]):
     def summarise(self, mention: Markable) -> tuple[int, bool] | None:
         named = mention.kind == "name" and mention.readings in (MASCULINE, FEMININE)
         binding = named or mention.pronoun is not None
-        return None if mention.readings == ANY else (mention.readings, binding)
+        many = mention.kind == "noun" and mention.likely == PLURAL and mention.readings != ANY
+        return None if mention.readings == ANY else (PLURAL if many else mention.readings, binding)
 
     def allows(self, first: tuple[int, bool], second: tuple[int, bool]) -> bool:
         readings, binding = self.merge(first, second)
@@ -151,8 +152,8 @@ class Names(Values):
     """A person has one surname and one first name, whose initial counts: *Tom* can be *Thomas*."""
 
     def __init__(self, markables: Sequence[Markable]) -> None:
-        self.not_first = {name for markable in markables for name in markable.names[1:]}
         self.surnames = {markable.surname for markable in markables}
+        self.not_first = self.surnames.union(*(markable.names[1:] for markable in markables))
 
     def summarise(self, mention: Markable) -> dict[str, str] | None:
         names = {}

@@ -14,6 +14,7 @@ from scipy.special import expit, logit
 
 from congruo.coref.analysis import Analysis
 from congruo.coref.markables import Markable
+from congruo.coref.model import Model
 from congruo.coref.network import IMPOSSIBLE, probabilities
 from congruo.coref.proposal import Offer, Proposal
 from congruo.coref.readings import ANY, COLLECTIVE, NEUTER_PERSON, PLURAL
@@ -21,10 +22,9 @@ from congruo.coref.rules import CONFIDENCE, RULES
 from congruo.coref.schemes import Scheme
 from congruo.solve.problem import SEED
 
-# All chosen on dev. The best antecedent is wanted if its share reaches THRESHOLD, beside "no
-# antecedent" and beside its rivals at RIVAL_WEIGHT. A runner-up needs FALLBACK_ODDS against
-# "no antecedent". No pair below LEAST_PROBABILITY is offered, even to a bound pronoun.
-THRESHOLD = 0.27
+# All chosen on dev. The best antecedent is wanted if its share reaches the model's threshold,
+# beside "no antecedent" and beside its rivals at RIVAL_WEIGHT. A runner-up needs FALLBACK_ODDS
+# against "no antecedent". No pair below LEAST_PROBABILITY is offered, even to a bound pronoun.
 RIVAL_WEIGHT = 0.15
 FALLBACK_ODDS = 0.2
 LEAST_PROBABILITY = 0.003
@@ -43,7 +43,7 @@ def propose(
     guesses: Guesses,
     scheme: Scheme,
     admitted: NDArray[np.bool_],
-    calibration: tuple[float, float],
+    model: Model,
 ) -> Proposal:
     """Costs for the pairs, and the markables that need an antecedent."""
     markables = analysis.markables
@@ -59,14 +59,14 @@ def propose(
         possible &= _genders_agree(markables, guesses.candidates)
     if scheme.groups:
         possible &= ~_one_of_several(markables, guesses.candidates)
-    antecedents, shares, wanted = _rank_entities(guesses, possible)
+    antecedents, shares, wanted = _rank_entities(guesses, possible, model.threshold)
     seeds = np.zeros_like(wanted)
     seeds[:, 0] = wanted[:, 0] & ~ruled
     bound = _bound(markables, scheme, admitted & ~forward, antecedents[:, 0], seeds[:, 0])
     kept = wanted | (bound[:, None] & (shares >= LEAST_PROBABILITY))
     kept[:, 1:] &= _likely_agree(markables, antecedents[:, 1:])
     costs = np.where(seeds, SEED * (1 - shares), 1 - 0.99 * (1 - SEED) * shares).clip(1e-6, 1)
-    confidences = calibrated(shares[kept], calibration)
+    confidences = calibrated(shares[kept], model.calibration)
     columns = (antecedents[kept], np.nonzero(kept)[0], costs[kept], confidences)
     rows = zip(*(column.tolist() for column in columns), strict=True)
     offers = [Offer(i, j, cost, confidence, "model") for i, j, cost, confidence in rows]
@@ -124,7 +124,7 @@ def grammatical_readings(markable: Markable) -> int:
 
 
 def _rank_entities(
-    guesses: Guesses, possible: NDArray[np.bool_]
+    guesses: Guesses, possible: NDArray[np.bool_], threshold: float
 ) -> tuple[NDArray[np.int32], NDArray[np.float32], NDArray[np.bool_]]:
     """Each row's antecedents, best first, their probabilities, and which of them are wanted.
 
@@ -137,7 +137,7 @@ def _rank_entities(
     order = np.argsort(-shares, axis=1, kind="stable")
     shares = np.take_along_axis(shares, order, axis=1)
     best, nothing = shares[:, :1], 1 - single.sum(axis=1, keepdims=True)
-    anaphoric = best >= THRESHOLD * (best + nothing + RIVAL_WEIGHT * (1 - nothing - best))
+    anaphoric = best >= threshold * (best + nothing + RIVAL_WEIGHT * (1 - nothing - best))
     wanted = anaphoric & (shares >= np.maximum(FALLBACK_ODDS * nothing, LEAST_PROBABILITY))
     return np.take_along_axis(guesses.candidates, order, axis=1), shares, wanted
 

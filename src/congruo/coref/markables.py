@@ -189,16 +189,15 @@ def _phrase(head: Token, tokens: Sequence[Token], language: Language, lexicon: L
     markable.determiner = _determiner(head, language)
     markable.traits = _traits(head, parts, language, lexicon)
     markable.readings, markable.likely = language.agreement(head, markable.traits)
-    if names and head.entity == "person" and lexicon.traits[names[0].row, -2:].max() >= 1:
-        titled = parts[0].lower in language.titles and len(names) == 1  # "Mr. Henry"
-        markable.first_name = "" if titled else markable.names[0]
-    if names and names[-1].entity == "person" and lexicon.traits[names[-1].row, -2:].max() < 1:
-        markable.surname = markable.names[-1] * (
-            len(names) > 1 or parts[0].lower in language.titles
-        )
+    titled = parts[0].lower in language.titles
+    sexed = [lexicon.traits[name.row, -2:].max() for name in names]  # 1 for a common first name
+    if names and head.entity == "person" and sexed[0] >= 0.7 and (len(names) > 1 or not titled):
+        markable.first_name = markable.names[0]
+    if names and names[-1].entity == "person" and sexed[-1] < 1 and (len(names) > 1 or titled):
+        markable.surname = markable.names[-1]
     if named and markable.likely != PLURAL and (gender := language.titles.get(parts[0].lower)):
         markable.readings = markable.likely = gender
-    elif markable.first_name and markable.likely in (MASCULINE, FEMININE):
+    elif markable.first_name and sexed[0] >= 1 and markable.likely in (MASCULINE, FEMININE):
         markable.readings = markable.likely
     return markable
 

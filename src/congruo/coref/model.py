@@ -43,6 +43,7 @@ class Model:
     training: dict[str, Any]
     encoder: Encoder | None = None
     neighbours: int | None = None  # k, if it is the paper's memory-based model and no network
+    threshold: float = 0.4  # the share of the probability that an antecedent needs
     calibration: tuple[float, float] = (1.0, 0.0)  # slope and intercept on a link's log odds
 
     @cached_property
@@ -76,6 +77,7 @@ class Model:
             "training": self.training,
             "encoder": asdict(self.encoder) if self.encoder else None,
             "neighbours": self.neighbours,
+            "threshold": self.threshold,
             "calibration": self.calibration,
             "symbols": sorted(self.vocabulary, key=self.vocabulary.__getitem__),
         }
@@ -131,7 +133,8 @@ def load_model(name: str | Path) -> Model:
         vocabulary = {symbol: number for number, symbol in enumerate(config["symbols"], 1)}
         encoder = Encoder(**config["encoder"]) if config.get("encoder") else None
         needed = {symbol for base in schemes.values() for symbol in setting_symbols(base, lang)}
-        neighbours, (slope, intercept) = config.get("neighbours"), config.get("calibration", (1, 0))
+        neighbours, threshold = config.get("neighbours"), float(config.get("threshold", 0.4))
+        slope, intercept = map(float, config.get("calibration", (1, 0)))
         needed = set() if neighbours else needed
         if lang not in LANGUAGES or schemes.keys() - SCHEMES.keys() or needed - vocabulary.keys():
             raise InputError(path, None, "names a language or scheme that the model does not have")
@@ -156,5 +159,5 @@ def load_model(name: str | Path) -> Model:
     ) as error:
         cause = f"is missing or damaged ({type(error).__name__}: {str(error)[:80]})"
         raise InputError(path, None, cause) from None
-    optional = (encoder, neighbours, (slope, intercept))
+    optional = (encoder, neighbours, threshold, (slope, intercept))
     return Model(lang, schemes, vocabulary, weights, lexicon, training, *optional)

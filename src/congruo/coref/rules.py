@@ -73,16 +73,20 @@ def name(analysis: Analysis) -> Pairs:
     latest: dict[tuple[str, int], Markable] = {}
     bearers: dict[str, dict[tuple[str, int], Markable]] = defaultdict(dict)
     for markable in analysis.markables:
-        if not markable.names or markable.role == "compound" or markable.determiner != "none":
+        head, names = markable.head, markable.names
+        if markable.role == "compound" or markable.determiner != "none":
             continue
-        bare = markable.head.pos == "PROPN" and markable.modifiers == markable.names[:-1]
-        if not bare and markable.head.entity != "person":  # "northern Italy" is not "Italy"
+        if markable.kind == "noun" and markable.text.istitle() and bearers.get(markable.stem):
+            names = (markable.stem,) * (not markable.modifiers)  # a surname, taken for a noun
+        elif head.entity != "person" and (head.pos != "PROPN" or markable.modifiers != names[:-1]):
+            continue  # "northern Italy" is not "Italy"
+        if not names:
             continue
-        key = (" ".join(markable.names), markable.readings)
+        key = (" ".join(names), markable.readings if markable.names else ANY)
         known = bearers[key[0]]
         if key in latest:
             yield markable, latest[key]
-        elif len(known) == 1 and markable.readings in (ANY, next(iter(known))[1]):
+        elif len(known) == 1 and key[1] in (ANY, next(iter(known))[1]):
             yield markable, next(iter(known.values()))
         elif markable.head.entity == "person":
             for part in markable.names:

@@ -46,6 +46,6 @@ SCHEMES = {
     "gum": Scheme(singletons=True),
     "ontonotes": Scheme(),
     "litbank": Scheme(bound=(), singletons=True),
-    "pcc": Scheme(links=("speaker",), reflexives=False, prepositions=True),
+    "pcc": Scheme(links=("speaker", "name"), reflexives=False, prepositions=True),
     "gerdracor": Scheme(relatives=True),
 }

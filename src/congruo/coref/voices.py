@@ -58,7 +58,8 @@ def find_labels(tokens: Sequence[Token], language: Language, lexicon: Lexicon) -
             head = next((w for w in words if w.head not in words and w.pos in NOMINALS), words[-1])
             name = " ".join(word.lower for word in words)
             labels.append(Label(token.index, stop, head, name))
-            if head.entity == "person" or lexicon.traits[head.row, 0] > 0.5 or len(name) == 1:
+            traits = lexicon.traits[[head.row, lexicon.row(head.form.capitalize())]]
+            if head.entity == "person" or traits[:, [0, -2, -1]].max() > 0.5 or len(name) == 1:
                 personal.add(name)
     counts = Counter(label.name for label in labels)
     kept = [

@@ -15,8 +15,6 @@ from congruo.formats.conllu import ConlluDocument
 from congruo.formats.corefud import key_entities
 from congruo.metrics.errors import key_entity_of
 
-_FEWEST_LINKS = 100
-
 
 class Judged(NamedTuple):
     """A link that the model made, and whether the key has its ends in one entity."""
@@ -37,7 +35,7 @@ def judge_links(resolved: Document, key: ConlluDocument) -> list[Judged]:
 
 def fit_calibration(links: Sequence[Judged]) -> tuple[float, float]:
     """The slope and intercept that fit uncalibrated links best."""
-    if len(links) < _FEWEST_LINKS:
+    if not links:
         return 1.0, 0.0
     shares, right = np.array(links).T
     odds = logit(shares.clip(1e-4, 1 - 1e-4))

@@ -13,7 +13,7 @@ _AMOUNT = "|".join(
     r"""about around approximately another almost just an? one two three four five half of more few
     couple and \d+ the entire full whole quarter short long""".split()
 )
-_MEASURE = "blocks?|feet|yards|meters|steps|distance|ways|bit|little|while"
+_MEASURE = "(?<=half )way|blocks?|feet|yards|meters|steps|distance|ways|bit|little|while"
 _DEGREE = "(?:sharp |slight |quick |immediate )?"
 _NO_STREET = rf"(?! (?:{_STREET}|side|corner))"  # West 30th Street is no direction
 # Each names a role, and has the phrase type or its preposition in the first group.
@@ -31,8 +31,8 @@ _PREPOSITIONS = {
     **dict.fromkeys(("at", "in front of", "near", "from", "in", "next to"), "place"),
     **{"to": "goal", "until": "goal", "towards": "towards", "into": "path"},
 }
-_PREPOSITION = re.compile(rf"({'|'.join(sorted(_PREPOSITIONS, key=len, reverse=True))})\b ?")
-_COMPILED = [(role, re.compile(rf"{pattern}\b ?")) for role, pattern in _PATTERNS]
+_PREPOSITION = re.compile(rf"({'|'.join(sorted(_PREPOSITIONS, key=len, reverse=True))})(?: |$)")
+_COMPILED = [(role, re.compile(rf"{pattern}(?: |$)")) for role, pattern in _PATTERNS]
 
 
 class Argument(NamedTuple):

@@ -23,6 +23,7 @@ from congruo.files import read_text
 from congruo.formats.tables import json_rows
 
 _OBJECTS = {"follow": "path"}
+_NO_SUBJECTS = [[word] for word in "on at to just after which".split()]  # inverted or relative
 _SHARED = ("walk", "go", "continue")  # verbs of several frames
 
 
@@ -89,7 +90,7 @@ def _clause(chunk: Chunk, place: int, opening: list[str] | None) -> _Clause | No
     frame, verb = _frame(chunk, fronted + rest)
     arguments: dict[str, Argument] = {}
     if frame == "lie" and verb == "be":
-        if chunk.subject[:1] in (["on"], ["at"], ["to"], ["just"], ["after"]):  # it is inverted
+        if chunk.subject[:1] in _NO_SUBJECTS or chunk.fronted:
             return None
         arguments["landmark"] = Argument("landmark", "np", " ".join(chunk.subject))
     for argument in (_in_frame(a, frame, verb) for a in fronted + rest):
@@ -133,7 +134,9 @@ def _frame(chunk: Chunk, arguments: list[Argument]) -> tuple[str, str]:
 
 def _in_frame(argument: Argument, frame: str, verb: str) -> Argument:
     """The role that a phrase has with this verb."""
-    role, kind, _ = argument
+    role, kind, text = argument
+    if (role, kind) == ("path", "on") and text.startswith(("the corner", "the intersection")):
+        return argument._replace(role="place")
     if role == "object" and (
         verb in _OBJECTS or frame in ("pass", "cross", "reach", "see", "lie", "face")
     ):

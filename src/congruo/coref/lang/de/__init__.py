@@ -72,7 +72,12 @@ class German(Language):
         if token.lower not in ("es", "'s") or token.head is None:
             return False
         verb = token.head
-        impersonal = verb.lower.startswith(words.WEATHER_STEMS) or verb.lemma == "geben"
+        chain = [
+            verb,
+            *(child for child in verb.children if verb.pos == "AUX" and child.pos != "NOUN"),
+        ]
+        weather = any(part.lower.startswith(words.WEATHER_STEMS) for part in chain)
+        impersonal = weather or verb.lemma == "geben"
         announces_clause = any(child.dep == "re" for child in token.children)
         return token.rel == "expl" or announces_clause or (token.rel == "subj" and impersonal)
 

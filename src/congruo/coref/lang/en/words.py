@@ -52,7 +52,8 @@ DETERMINERS = {
 }
 COMMON = frozenset(
     """the and of to is that it he she they with for his her you are were this have has had not but
-    at by from on be been my we our their him them said would which who there i a""".split()
+    at by from on be been my we our their him them said would which who there i a all me us
+    can do does did what how when if or as its your one no yes some out up""".split()
 )
 SPEECH_VERBS = frozenset(
     """say ask answer reply cry shout whisper tell add continue exclaim murmur mutter remark observe

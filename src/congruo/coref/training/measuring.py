@@ -1,0 +1,88 @@
+"""Score a model on held-out corpora, and set its threshold and calibration there."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from congruo.coref.model import Model
+from congruo.coref.resolution import Resolution
+from congruo.coref.resolver import Resolver
+from congruo.coref.training.calibration import Judged, fit_calibration, judge_links
+from congruo.coref.training.corpora import Corpus, words_only
+from congruo.formats.conllu import ConlluDocument
+from congruo.formats.corefud import key_entities, with_entities
+from congruo.formats.trees import Trees
+from congruo.metrics import scoring
+from congruo.metrics.bootstrap import interval
+
+_THRESHOLDS = (0.25, 0.3, 0.35, 0.4, 0.45, 0.5, 0.55, 0.6)
+_FEWEST_WORDS = 2000  # for tuning anything
+
+
+class Result(NamedTuple):
+    """CoNLL F1 on one corpus, in percent."""
+
+    name: str
+    scheme: str
+    match: str
+    f1: float
+    interval: tuple[float, float]
+    exact: float
+    links: list[Judged]
+
+
+class HeldOut:
+    """A corpus, parsed and scored once. Keys with trees go by head, others by partial match."""
+
+    def __init__(self, model: Model, corpus: Corpus, keys: Sequence[ConlluDocument]) -> None:
+        self.corpus, self.keys = corpus, keys
+        self.match = "head" if any(Trees(key).present for key in keys) else "partial"
+        resolver, self._resolved = Resolver(model, corpus.scheme), list[Resolution]()
+        for key in keys:
+            given = None
+            if model.training.get("mentions") == "true":
+                given = [m for e in key_entities(key) if e.mentions[1:] for m in e.mentions]
+            self._resolved.append(resolver(words_only(key), mentions=given))
+
+    def decoded(self) -> list[Resolution]:
+        """Under the model's present settings."""
+        return [resolved.correct() for resolved in self._resolved]
+
+    def counts(self, decoded: Sequence[Resolution], match: str) -> NDArray[np.float64]:
+        pairs = zip(self.keys, decoded, strict=True)
+        return np.array([scoring.count(k, with_entities(k, d), match, False) for k, d in pairs])
+
+    def result(self) -> Result:
+        decoded = self.decoded()
+        counts, exact = (self.counts(decoded, match) for match in (self.match, "exact"))
+        links = [
+            link for pair in zip(decoded, self.keys, strict=True) for link in judge_links(*pair)
+        ]
+        about = (self.corpus.name, self.corpus.scheme, self.match)
+        return Result(*about, _f1(counts), interval(counts, _f1), _f1(exact), links)
+
+
+def _f1(counts: NDArray[np.float64]) -> float:
+    return 100 * scoring.summarise([counts.sum(axis=0)] if len(counts) else [])["conll"].f1
+
+
+def tune(model: Model, held_out: Sequence[HeldOut]) -> list[Result]:
+    """Set a network's threshold and calibration, and return its results, with uncalibrated links.
+
+    The threshold goes by the mean F1 of it and its two neighbours, since single figures are noisy.
+    """
+    words = sum(len(key.nodes) for corpus in held_out for key in corpus.keys)
+    tunable = model.neighbours is None and words >= _FEWEST_WORDS
+    if tunable:
+        scores = []
+        for model.threshold in _THRESHOLDS:
+            scores.append(sum(_f1(c.counts(c.decoded(), c.match)) for c in held_out))
+        model.threshold = _THRESHOLDS[1 + int(np.convolve(scores, np.ones(3), "valid").argmax())]
+    results = [corpus.result() for corpus in held_out]
+    if tunable:
+        model.calibration = fit_calibration([link for result in results for link in result.links])
+    return results
