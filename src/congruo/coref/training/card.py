@@ -45,10 +45,7 @@ def write_card(
         lines += ["CoNLL F1 without singletons, from words and sentence breaks alone. The interval"]
         lines += ["holds 95% of 1,000 resamplings of the documents. The calibration error is the"]
         lines += ["mean gap between confidence and precision over ten equal groups of the model's"]
-        lines += [
-            "links; the threshold and the two calibration parameters were set on these files.",
-            "",
-        ]
+        lines += ["links. A network's threshold and calibration were set on these files.", ""]
         if model.training.get("mentions") == "true":
             lines += ["The mentions of the gold chains were given.", ""]
         lines += ["| File | Scheme | Match | F1 | Interval | F1, exact match | Calibration error |"]
