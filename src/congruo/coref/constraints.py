@@ -12,7 +12,7 @@ from congruo.coref.analysis import Analysis
 from congruo.coref.lang.base import Language
 from congruo.coref.markables import Markable
 from congruo.coref.readings import ANY, FEMININE, MASCULINE, PLURAL
-from congruo.coref.syntax import ARGUMENTS
+from congruo.coref.syntax import ARGUMENTS, Token, subject_of
 from congruo.solve.constraints import Constraint, Exclusion
 
 _MOST_CONJUNCTS = 20  # in a longer list, only neighbours are kept apart
@@ -34,22 +34,40 @@ class Binding(Exclusion[Markable]):
 
 
 class ClauseBound(Binding):
-    """A verb's subject and objects differ, unless one is a reflexive: *He thanked him.*"""
+    """A verb's subject and objects differ, unless one is a reflexive: *He thanked him.*
+
+    A pronoun also differs from the subject that its clause only implies, and after most
+    prepositions: *He tried to argue with him.*
+    """
+
+    def __init__(self, analysis: Analysis) -> None:
+        self.analysis = analysis
+        super().__init__(analysis.markables)
 
     def exclusive(self, markables: Sequence[Markable]) -> Iterator[tuple[Markable, Markable]]:
         arguments = defaultdict(list)
         for markable in markables:
-            verb = markable.head.head
+            head, verb = markable.head, markable.head.head
+            if verb is None or verb.pos != "VERB" or verb.lemma in _COPULAS:
+                continue
             # mich, dir and uns serve as reflexives too, and an address passes for an object.
             reflexive = markable.kind == "reflexive" or (
                 markable.person in (1, 2) and markable.role != "subj"
             )
-            argument = markable.head.rel in ARGUMENTS and not reflexive and not markable.set_off
-            if argument and verb and verb.pos == "VERB" and verb.lemma not in _COPULAS:
+            if head.rel in ARGUMENTS and not reflexive and not markable.set_off:
                 arguments[verb].append(markable)
+            if markable.kind == "personal" and markable.person == 3 and self._is_object(head):
+                own = verb.child("subj") or (verb.rel in ("xcomp", "conj") and subject_of(verb))
+                if subject := self.analysis.by_head.get(own or None):
+                    yield subject, markable
         for clause in arguments.values():
             # Two phrases in one role are a parser's slip, often for an apposition.
             yield from ((a, b) for a, b in combinations(clause, 2) if a.role != b.role)
+
+    def _is_object(self, pronoun: Token) -> bool:
+        if pronoun.rel == "obl" and pronoun.child("case"):
+            return self.analysis.language.needs_reflexive(pronoun)
+        return pronoun.rel in ("obj", "iobj")
 
 
 class NpBound(Binding):
@@ -195,7 +213,7 @@ def standard_constraints(analysis: Analysis) -> list[Constraint[Markable, Any]]:
     """The rules that every resolver obeys."""
     markables = analysis.markables
     return [
-        ClauseBound(markables),
+        ClauseBound(analysis),
         NpBound(markables),
         Agreement(),
         SemanticClass(),

@@ -9,6 +9,7 @@ from congruo.coref.analysis import Analysis
 from congruo.coref.markables import Markable, conjuncts
 
 _LONGEST_NAME = 8  # words; a longer phrase is cut after its head
+_PHRASES = ("noun", "name", "coordination")
 _CATEGORIES = ("person", "group", "place", "time")
 
 
@@ -122,7 +123,8 @@ def _best(members: Sequence[Markable]) -> Markable | None:
                 uses[m.text],
             ),
         )
-    phrases = [m for m in members if m.kind in ("noun", "name", "coordination")]
-    return next(
-        (m for m in phrases if m.determiner not in ("negative", "universal", "question")), None
-    )
+    general = ("negative", "universal", "question")
+    phrases = [m for m in members if m.kind in _PHRASES and m.determiner not in general]
+    # A headline drops the article.
+    fuller = (m for m in phrases if m.stem == phrases[0].stem and m.determiner != "none")
+    return next(fuller, phrases[0] if phrases else None)

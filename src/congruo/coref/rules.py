@@ -111,6 +111,7 @@ def speaker(analysis: Analysis) -> Pairs:
         latest[role] = markable
 
 
-# The share of each rule's links that gold chains confirm: docs/rules.md.
-CONFIDENCE = {"speaker": 0.9, "relative": 0.9, "reflexive": 0.9, "apposition": 0.8, "name": 0.95}
+# The share of each rule's links that gold chains confirm: docs/rules.md. No corpus here
+# has enough appositions to tell, so that figure is a guess.
+CONFIDENCE = {"speaker": 0.98, "relative": 0.8, "reflexive": 0.92, "apposition": 0.8, "name": 0.98}
 RULES = {rule.__name__: rule for rule in (speaker, relative, reflexive, apposition, name)}

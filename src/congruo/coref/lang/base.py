@@ -74,6 +74,10 @@ class Language(ABC):
         """Tell whether a pronoun surely refers to nothing."""
 
     @abstractmethod
+    def needs_reflexive(self, pronoun: Token) -> bool:
+        """Tell whether a preposition's object would be a reflexive if it meant the subject."""
+
+    @abstractmethod
     def agreement(self, noun: Token, traits: Mapping[str, float]) -> Agreement:
         """The readings of a phrase with this head and these lexical traits."""
 

@@ -84,5 +84,5 @@ def tune(model: Model, held_out: Sequence[HeldOut]) -> list[Result]:
         model.threshold = _THRESHOLDS[1 + int(np.convolve(scores, np.ones(3), "valid").argmax())]
     results = [corpus.result() for corpus in held_out]
     if tunable:
-        model.calibration = fit_calibration([link for result in results for link in result.links])
+        model.calibration = fit_calibration([result.links for result in results])
     return results

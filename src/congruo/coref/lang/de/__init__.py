@@ -81,6 +81,9 @@ class German(Language):
         announces_clause = any(child.dep == "re" for child in token.children)
         return token.rel == "expl" or announces_clause or (token.rel == "subj" and impersonal)
 
+    def needs_reflexive(self, pronoun: Token) -> bool:
+        return True
+
     def agreement(self, noun: Token, traits: Mapping[str, float]) -> Agreement:
         number, gender = noun.morph.get("Number"), _GENDERS.get(noun.morph.get("Gender", ""))
         if noun.pos == "PROPN" and traits["person"] > 0.5:

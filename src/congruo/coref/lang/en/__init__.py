@@ -101,6 +101,12 @@ class English(Language):
         adjective = verb.lemma == "be" and predicate is not None and predicate.pos == "ADJ"
         return adjective and any(c.tag == "VB" and c.child("obj", "comp") for c in clauses)
 
+    def needs_reflexive(self, pronoun: Token) -> bool:
+        # Not in "He took it with him", nor in "She looked around her".
+        preposition, verb = pronoun.child("case"), pronoun.head
+        intransitive = verb is not None and verb.child("obj") is None
+        return intransitive and preposition is not None and preposition.lower in words.GOVERNED
+
     def agreement(self, noun: Token, traits: Mapping[str, float]) -> Agreement:
         if noun.tag in ("NNS", "NNPS") or noun.lower in words.PLURAL_IN_SENSE:
             one_thing = noun.lower in words.SINGULAR_IN_SENSE or noun.lower.endswith("ics")

@@ -35,6 +35,7 @@ DEMONSTRATIVES = forms(
     }
 )
 NATIONAL_ENDINGS = ("ian", "can", "ean", "ish", "ese", "man", "french", "dutch", "swiss", "greek")
+GOVERNED = frozenset("to at for with from of against after by".split())  # and not of place
 RELATIVES = frozenset("who whom whose which that".split())
 
 DETERMINERS = {
