@@ -108,3 +108,20 @@ def test_the_papers_preset_trains_a_model_that_resolves(run, stories, tmp_path, 
     given = ["--given-mentions"] * (mentions == "true")
     out = run("resolve", stories, "--model", tmp_path / "m", "--decoder", "optimal", *given)[1]
     assert "[John]₁ bought a car . [He]₁ lost [his]₁ key ." in out
+
+
+@pytest.mark.parametrize(
+    "cells",
+    ["1000.5 2 3", "1,000.5 2 3", "1.000,5 2 3", "1'000.5 2 3", "1\xa0000,5 2 3", "１000.5 2 3"],
+)
+def test_numbers_are_read_however_they_are_written_and_below_a_title(tmp_path, cells):
+    rows = "".join(f"{cell};x;y\n" for cell in cells.split(" "))
+    (tmp_path / "t.csv").write_text(f"Report, 2020\n\nn;a;b\n{rows}", encoding="utf-8")
+    found = [row["n"] for row in from_table(tmp_path / "t.csv", ["a", "b"], None, []).features]
+    assert found == pytest.approx([1.41421, -0.70817, -0.70604], abs=1e-4)
+
+
+def test_a_comma_that_could_be_either_is_not_guessed_at(tmp_path):
+    (tmp_path / "t.csv").write_text("n;a;b\n1,234;x;y\n900;x;y\n")
+    with pytest.raises(ValueError, match="is the comma of 1,234 a decimal mark"):
+        from_table(tmp_path / "t.csv", ["a", "b"], None, [])

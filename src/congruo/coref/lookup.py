@@ -42,13 +42,13 @@ class Lookup:
         """The phrase, the phrase without its article, and the name in it."""
         tokens, head = self._analysis.parse.tokens, markable.head
         phrase = tokens[markable.left : markable.right + 1]
-        options = [phrase, phrase[phrase[0].rel == "det" :]]
+        options = [phrase, phrase[phrase[0].rel == "det" or phrase[0].tag in ("PRP$", "PPOSAT") :]]
         if markable.kind == "name":
             parts = [head, *(c for c in head.children if c.rel in ("name", "compound"))]
             parts.sort(key=lambda part: part.index)
             titles = self._analysis.language.titles
             options.append([p for p in parts if p.pos == "PROPN" or p.lower in titles])
-        for words in options:
+        for words in filter(None, options):
             yield (wording := " ".join(token.form for token in words))
             if markable.role == "poss" and markable.kind == "name":
                 yield wording.removesuffix("s")  # Annas

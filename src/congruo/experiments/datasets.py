@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-import math
+import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
+from unicodedata import normalize
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,6 +18,13 @@ from congruo.formats.tables import find_column, read_rows
 NONE = "_"  # the label of an empty cell, or of a feature that a word lacks
 _COMMON = 0.1  # share of words that have a feature, for it to be a task by default
 _MOST_LABELS = 200
+# By the decimal mark. Groups of three digits may be set off by the other mark, a space or '.
+_NUMBERS = {
+    point: re.compile(
+        rf"[-+]?([1-9]\d{{0,2}}([{other} ']\d{{3}})+|\d+)(\{point}\d+)?([eE][-+]?\d\d?)?"
+    )
+    for point, other in (".,", ",.")
+}
 
 
 class Dataset(NamedTuple):
@@ -34,7 +42,7 @@ def from_table(
     path: Path, targets: Sequence[str], group: str | None, ignored: Sequence[str]
 ) -> Dataset:
     """Every other column is a feature: a number, a category, or a bag of words."""
-    rows = list(read_rows(path))
+    rows = list(read_rows(path, column=targets[0] if targets else ""))
     if not rows:
         raise InputError(path, None, "has no rows")
     names = list(dict.fromkeys(name for row in rows for name in row.cells))
@@ -47,7 +55,7 @@ def from_table(
     columns = {name: [_cell(row.cells.get(name)) for row in rows] for name in names}
     features: list[dict[str, Any]] = [{} for _ in rows]
     for name in (name for name in names if name not in (*tasks, *skipped, *grouping)):
-        for found, added in zip(features, _features(name, columns[name]), strict=True):
+        for found, added in zip(features, _features(name, columns[name], path), strict=True):
             found |= added
     if not any(features):
         raise InputError(path, None, "has no column left to learn from")
@@ -59,7 +67,7 @@ def from_table(
 
 
 def _cell(value: Any) -> str:
-    return "" if value is None else " ".join(str(value).split())
+    return "" if value is None else " ".join(normalize("NFKC", str(value)).split())
 
 
 def _numbered(values: Sequence[str]) -> NDArray[np.intp]:
@@ -67,10 +75,10 @@ def _numbered(values: Sequence[str]) -> NDArray[np.intp]:
     return np.array([numbers[value] for value in values])
 
 
-def _features(name: str, cells: Sequence[str]) -> Iterator[dict[str, Any]]:
-    numbers = list(map(_number, cells))
+def _features(name: str, cells: Sequence[str], path: Path) -> Iterator[dict[str, Any]]:
+    numbers = _numbers(name, cells, path)
     known = [number for number in numbers if number is not None]
-    numeric = len(known) > 0.9 * sum(map(bool, cells))  # the rest are such as "n/a"
+    numeric = len(known) > 0.5 * sum(map(bool, cells))  # the rest, such as "n/a", are categories
     mean, spread = (np.mean(known), np.std(known) or 1) if numeric else (0, 1)
     for cell, number in zip(cells, numbers, strict=True):
         if numeric and number is not None:
@@ -79,12 +87,16 @@ def _features(name: str, cells: Sequence[str]) -> Iterator[dict[str, Any]]:
             yield {f"{name}={part}": 1 for part in (cell, *cell.lower().split() * (" " in cell))}
 
 
-def _number(cell: str) -> float | None:
-    try:
-        value = float(cell.replace(",", "" if "." in cell else "."))
-    except ValueError:
-        return None
-    return value if math.isfinite(value) else None
+def _numbers(name: str, cells: Sequence[str], path: Path) -> list[float | None]:
+    """The column's numbers, under the decimal mark that more of its cells fit."""
+    fits = {point: [bool(form.fullmatch(c)) for c in cells] for point, form in _NUMBERS.items()}
+    point = max(fits, key=lambda mark: sum(fits[mark]))
+    unclear = [cell for cell, fit in zip(cells, fits[point], strict=True) if fit and "," in cell]
+    if unclear and fits["."] == fits[","]:
+        cause = f"in the column {name!r}, is the comma of {unclear[0]} a decimal mark?"
+        raise InputError(path, None, f"{cause} Write the numbers without commas")
+    plain = (re.sub(rf"[^-+\deE{point}]", "", cell).replace(",", ".") for cell in cells)
+    return [float(cell) if fit else None for cell, fit in zip(plain, fits[point], strict=True)]
 
 
 def from_treebank(path: Path, targets: Sequence[str]) -> Dataset:

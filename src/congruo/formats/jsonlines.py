@@ -27,13 +27,14 @@ def _document(record: dict[str, Any], default_id: str) -> Document:
     count = sum(map(len, sentences))
     chains = record.get("predicted_clusters", record.get("clusters")) or []
     for span in (span for chain in chains for span in chain):
-        whole = isinstance(span, list) and [type(edge) for edge in span] == [int, int]
-        if not whole or not 0 <= span[0] <= span[1] < count:
+        whole = isinstance(span, list) and len(span) == 2 and all(e in range(count) for e in span)
+        if not whole or span[0] > span[1]:
             raise ValueError(f"{span!r} is no first and last word among {count}")
     listed = record.get("speakers") or [None] * len(sentences)
     firsts = (own[0] if isinstance(own, list) and own else own for own in listed)
     speakers = [None if name in (None, "", "-", "_", []) else str(name) for name in firsts]
-    return tokenised(sentences, speakers, chains, str(record.get("doc_key", default_id)))
+    spans = [[(int(first), int(last)) for first, last in chain] for chain in chains]
+    return tokenised(sentences, speakers, spans, str(record.get("doc_key", default_id)))
 
 
 def to_jsonlines(document: Document) -> str:

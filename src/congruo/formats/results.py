@@ -89,6 +89,8 @@ def _document(record: Any) -> Document:
         )
         for k in record.get("links") or ()
     ]
+    if not all(0 <= link.confidence <= 1 for link in links):
+        raise ValueError("a confidence lies between 0 and 1")
     return Document(text, _string(record["lang"]), _string(record["id"]), entities, links=links)
 
 

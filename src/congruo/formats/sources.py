@@ -63,7 +63,9 @@ def read_file(path: Path, reading: Reading | None = None) -> Iterator[Source]:
     elif kind == "text":
         yield Source(Document(text, id=name))
     else:
-        rows = json_rows(text, label) if kind == "json" else csv_rows(text, label)
+        rows = (
+            json_rows(text, label) if kind == "json" else csv_rows(text, label, reading.text_column)
+        )
         yield from _records(rows, label, name, reading)
 
 

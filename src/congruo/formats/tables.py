@@ -7,12 +7,14 @@ import io
 import json
 import re
 from collections.abc import Iterable, Iterator
+from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from congruo.errors import InputError, require_extra
 from congruo.files import MAX_BYTES, read_text
 
+_TITLE_LINES = 30
 _NOT_SPACE = re.compile(r"\S")
 
 
@@ -23,12 +25,13 @@ class Row(NamedTuple):
     cells: dict[str, Any]
 
 
-def read_rows(path: Path, kind: str | None = None) -> Iterator[Row]:
+def read_rows(path: Path, kind: str | None = None, column: str = "") -> Iterator[Row]:
     """The rows of a table, by its kind or suffix. Any other file is taken for CSV."""
     kind = kind or path.suffix.lower()
     if "parquet" in kind:
         return _parquet(path)
-    return (json_rows if "json" in kind else csv_rows)(read_text(path), path)
+    text = read_text(path)
+    return json_rows(text, path) if "json" in kind else csv_rows(text, path, column)
 
 
 def find_column(wanted: str, columns: Iterable[str], source: object, line: int | None) -> str:
@@ -58,25 +61,32 @@ def json_rows(text: str, source: object) -> Iterator[Row]:
         line += text.count("\n", found.start(), position)
 
 
-def csv_rows(text: str, path: object) -> Iterator[Row]:
-    """Cells are parted by whichever of comma, semicolon, tab and bar the header has most of."""
+def csv_rows(text: str, path: object, column: str = "") -> Iterator[Row]:
+    """The header is the first line that names `column`, so that titles above it do no harm.
+
+    Cells are parted by whichever of comma, semicolon, tab and bar the header has most of.
+    """
     csv.field_size_limit(MAX_BYTES)
-    heading = next((line for line in io.StringIO(text, newline="") if line.strip()), "")
-    declared = re.fullmatch(r"sep=(.)\s*", heading)  # Excel's own first line
-    bare = re.sub(r'"[^"]*"', "", heading)
+    top = list(islice(io.StringIO(text, newline=""), _TITLE_LINES))
+    names = [
+        [name.strip(' \r\n"').casefold() for name in re.split("[,;\t|]", line)] for line in top
+    ]
+    filled = [k for k, own in enumerate(names) if any(own)]
+    skipped = next((k for k in filled if column.strip().casefold() in names[k] and column), 0)
+    bare = re.sub(r'"[^"]*"', "", next((top[k] for k in filled if k >= skipped), ""))
     delimiter = max("\t,;|" if str(path).lower().endswith(".tsv") else ",;\t|", key=bare.count)
-    delimiter = declared[1] if declared else delimiter
+    text = text[sum(map(len, top[:skipped])) :]
     # Tab-separated files mostly quote nothing, and a text in them may well open with a mark.
     for quoting in (csv.QUOTE_MINIMAL, csv.QUOTE_NONE):
         stream = io.StringIO(text, newline="")
         reader = csv.reader(
             stream, delimiter=delimiter, quoting=quoting, skipinitialspace=True, strict=True
         )
-        records, line = [], 1
+        records, line = [], skipped + 1
         try:
             for record in reader:
                 records.append((line, record))
-                line = reader.line_num + 1
+                line = skipped + reader.line_num + 1
         except csv.Error as error:
             if delimiter != "\t" or quoting == csv.QUOTE_NONE:
                 raise InputError(
@@ -84,8 +94,7 @@ def csv_rows(text: str, path: object) -> Iterator[Row]:
                 ) from None
         else:
             break
-    filled = [record for record in records if any(map(str.strip, record[1]))]
-    return _named(filled[bool(declared) :], path)
+    return _named([record for record in records if any(map(str.strip, record[1]))], path)
 
 
 def _named(records: list[tuple[int, list[str]]], path: object) -> Iterator[Row]:
