@@ -107,7 +107,7 @@ def _panels(results: Mapping[str, Any], title: str, x: str) -> tuple[Figure, Any
     figure.suptitle(title)
     panels = figure.subplots(1, len(results), squeeze=False)[0]
     for panel, setting in zip(panels, results, strict=True):
-        panel.set(title=f"{setting} mentions", xlabel=x, ylabel="ECM F against Balas-First, points")
+        panel.set(title=f"{setting} mentions", xlabel=x, ylabel="change in ECM F, points")
         panel.axhline(0, color="black", linewidth=0.8)
         panel.xaxis.get_major_locator().set_params(integer=True)
     return figure, zip(panels, results.values(), strict=True)
@@ -131,5 +131,5 @@ def _figure_4(results: Mapping[str, Any]) -> Figure:
         errors = [np.std(gains, ddof=1) / np.sqrt(len(gains)) for gains in nth]
         means = [np.mean(gains) for gains in nth]
         panel.errorbar(range(1, len(nth) + 1), means, errors, marker="o", capsize=2)
-        panel.set_ylabel("mean change in ECM F ± standard error")
+        panel.set_ylabel("mean change ± standard error")
     return figure

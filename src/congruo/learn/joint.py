@@ -32,7 +32,7 @@ class JointClassifier(MetaEstimatorMixin, ClassifierMixin, BaseEstimator):  # ty
         method: "joint", or the baselines "isolated" and "cascade".
         order: The tasks in the cascade's order. A task is a column's name, or else its number.
         separation: A label pair costs -log2 of its "frequency", as in the paper, or of its "pmi".
-            "learned" fits the costs to the classifiers' held-out mistakes, and is usually best.
+            "learned" fits the costs to the classifiers' held-out mistakes.
         weight: The factor on the separation costs, or "fit" to choose it on held-out folds.
         smoothing: Added to each pair's count. With 0, unseen pairs in the network are forbidden.
         significance: The highest p-value of an edge of the network.
