@@ -14,7 +14,6 @@ from scipy.special import expit, logit
 
 from congruo.coref.analysis import Analysis
 from congruo.coref.markables import Markable
-from congruo.coref.model import Model
 from congruo.coref.network import IMPOSSIBLE, probabilities
 from congruo.coref.proposal import Offer, Proposal
 from congruo.coref.readings import ANY, COLLECTIVE, NEUTER_PERSON, PLURAL
@@ -43,7 +42,8 @@ def propose(
     guesses: Guesses,
     scheme: Scheme,
     admitted: NDArray[np.bool_],
-    model: Model,
+    threshold: float,
+    calibration: tuple[float, float],
 ) -> Proposal:
     """Costs for the pairs, and the markables that need an antecedent."""
     markables = analysis.markables
@@ -59,14 +59,14 @@ def propose(
         possible &= _genders_agree(markables, guesses.candidates)
     if scheme.groups:
         possible &= ~_one_of_several(markables, guesses.candidates)
-    antecedents, shares, wanted = _rank_entities(guesses, possible, model.threshold)
+    antecedents, shares, wanted = _rank_entities(guesses, possible, threshold)
     seeds = np.zeros_like(wanted)
     seeds[:, 0] = wanted[:, 0] & ~ruled
     bound = _bound(markables, scheme, admitted & ~forward, antecedents[:, 0], seeds[:, 0])
     kept = wanted | (bound[:, None] & (shares >= LEAST_PROBABILITY))
     kept[:, 1:] &= _likely_agree(markables, antecedents[:, 1:])
     costs = np.where(seeds, SEED * (1 - shares), 1 - 0.99 * (1 - SEED) * shares).clip(1e-6, 1)
-    confidences = calibrated(shares[kept], model.calibration)
+    confidences = calibrated(shares[kept], calibration)
     columns = (antecedents[kept], np.nonzero(kept)[0], costs[kept], confidences)
     rows = zip(*(column.tolist() for column in columns), strict=True)
     offers = [Offer(i, j, cost, confidence, "model") for i, j, cost, confidence in rows]

@@ -6,7 +6,7 @@ import json
 import shutil
 import zipfile
 import zlib
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -44,7 +44,8 @@ class Model:
     encoder: Encoder | None = None
     neighbours: int | None = None  # k, if it is the paper's memory-based model and no network
     threshold: float = 0.4  # the share of the probability that an antecedent needs
-    calibration: tuple[float, float] = (1.0, 0.0)  # slope and intercept on a link's log odds
+    # By scheme: a slope and an intercept on a link's log odds.
+    calibration: dict[str, tuple[float, float]] = field(default_factory=dict)
 
     @cached_property
     def networks(self) -> list[dict[str, NDArray[np.float32]]]:
@@ -62,6 +63,15 @@ class Model:
 
         instances = self.weights[INSTANCES]
         return MemoryClassifier(self.neighbours or 1).fit(instances[:, :-1], instances[:, -1])
+
+    def calibration_for(self, scheme: str) -> tuple[float, float]:
+        """The scheme's own, else that of the scheme that serves it, else the mean of all."""
+        slope, intercept = np.mean(list(self.calibration.values()) or [(1, 0)], axis=0).tolist()
+        return (
+            self.calibration.get(scheme)
+            or self.calibration.get(self.schemes[scheme])
+            or (slope, intercept)
+        )
 
     def setting(self, scheme: str) -> list[int]:
         """The symbols that tell the network the scheme and the language."""
@@ -134,7 +144,8 @@ def load_model(name: str | Path) -> Model:
         encoder = Encoder(**config["encoder"]) if config.get("encoder") else None
         needed = {symbol for base in schemes.values() for symbol in setting_symbols(base, lang)}
         neighbours, threshold = config.get("neighbours"), float(config.get("threshold", 0.4))
-        slope, intercept = map(float, config.get("calibration", (1, 0)))
+        lines = dict(config.get("calibration", {}))
+        calibration = {scheme: (float(a), float(b)) for scheme, (a, b) in lines.items()}
         needed = set() if neighbours else needed
         if lang not in LANGUAGES or schemes.keys() - SCHEMES.keys() or needed - vocabulary.keys():
             raise InputError(path, None, "names a language or scheme that the model does not have")
@@ -159,5 +170,5 @@ def load_model(name: str | Path) -> Model:
     ) as error:
         cause = f"is missing or damaged ({type(error).__name__}: {str(error)[:80]})"
         raise InputError(path, None, cause) from None
-    optional = (encoder, neighbours, threshold, (slope, intercept))
+    optional = (encoder, neighbours, threshold, calibration)
     return Model(lang, schemes, vocabulary, weights, lexicon, training, *optional)

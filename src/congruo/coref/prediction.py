@@ -45,6 +45,7 @@ class Predictor:
     def __init__(self, model: Model, scheme: str, analysis: Analysis) -> None:
         self._analysis, table = analysis, Table(analysis)
         self._scheme, self._model = SCHEMES[scheme], model
+        self._calibration = model.calibration_for(scheme)
         self._knows_singletons = SCHEMES[model.schemes[scheme]].singletons
         self._networks = [Network(Backend(weights)) for weights in model.networks]
         context = read_context(analysis, model.encoder) if model.encoder else None
@@ -78,7 +79,8 @@ class Predictor:
 
     def propose(self, admitted: NDArray[np.bool_], given: bool) -> Proposal:
         guesses = self.guesses._replace(scores=self.guesses.scores + GIVEN_BONUS * given)
-        return propose(self._analysis, guesses, self._scheme, admitted, self._model)
+        tuned = (self._model.threshold, self._calibration)
+        return propose(self._analysis, guesses, self._scheme, admitted, *tuned)
 
     def constraints(self) -> list[Constraint[Markable, Any]]:
         return standard_constraints(self._analysis)

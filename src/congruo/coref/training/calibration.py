@@ -33,16 +33,13 @@ def judge_links(resolved: Document, key: ConlluDocument) -> list[Judged]:
     ]
 
 
-def fit_calibration(corpora: Sequence[Sequence[Judged]]) -> tuple[float, float]:
-    """The slope and intercept that fit uncalibrated links best. Each corpus counts the same."""
-    rows = [(*link, 1 / len(links)) for links in corpora for link in links]
-    if not rows:
-        return 1.0, 0.0
-    shares, right, weights = np.array(rows).T
+def fit_calibration(links: Sequence[Judged]) -> tuple[float, float]:
+    """The slope and intercept that fit some uncalibrated links best."""
+    shares, right = np.array(links).T
     odds = logit(shares.clip(1e-4, 1 - 1e-4))
 
     def loss(line: np.ndarray) -> float:
-        return np.logaddexp(0, (1 - 2 * right) * (line[0] * odds + line[1])) @ weights
+        return np.logaddexp(0, (1 - 2 * right) * (line[0] * odds + line[1])).mean()
 
     slope, intercept = minimize(loss, [1.0, 0.0], bounds=[(0.1, 3), (-3, 3)]).x.round(3).tolist()
     return slope, intercept

@@ -53,7 +53,7 @@ def write_card(
         lines += [
             f"| {r.name} | {r.scheme} | {r.match} | {r.f1:.1f} | "
             f"{r.interval[0]:.1f}–{r.interval[1]:.1f} | {r.exact:.1f} | "
-            f"{calibration_error(r.links, model.calibration):.3f} |"
+            f"{calibration_error(r.links, model.calibration_for(r.scheme)):.3f} |"
             for r in results
         ]
     if bias:

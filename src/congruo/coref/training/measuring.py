@@ -83,6 +83,9 @@ def tune(model: Model, held_out: Sequence[HeldOut]) -> list[Result]:
             scores.append(sum(_f1(c.counts(c.decoded(), c.match)) for c in held_out))
         model.threshold = _THRESHOLDS[1 + int(np.convolve(scores, np.ones(3), "valid").argmax())]
     results = [corpus.result() for corpus in held_out]
-    if tunable:
-        model.calibration = fit_calibration([result.links for result in results])
+    for scheme in dict.fromkeys(result.scheme for result in results if tunable):
+        if links := [
+            link for result in results if result.scheme == scheme for link in result.links
+        ]:
+            model.calibration[scheme] = fit_calibration(links)
     return results
