@@ -6,8 +6,11 @@ python benchmarks/resolve_speed.py MODEL FILE...      (text or CoNLL-U, whose te
 from __future__ import annotations
 
 import sys
+from collections import deque
+from functools import partial
 from pathlib import Path
 
+import numpy as np
 from timing import medians
 
 import congruo
@@ -15,18 +18,23 @@ from congruo.coref.lang import LANGUAGES
 from congruo.coref.pipelines import load_pipeline
 from congruo.formats.sources import read_file
 
+BATCH = 2000  # words
+
 model, *paths = sys.argv[1:]
 texts = [document.text for path in paths for document, _ in read_file(Path(path))]
 resolver = congruo.load(model)
 nlp = load_pipeline(LANGUAGES[resolver.lang].pipeline)
-words = sum(len(resolver(text).words) for text in texts)
-one_by_one, piped, ours = medians(
-    lambda: [nlp(text) for text in texts],
-    lambda: list(nlp.pipe(texts)),
-    lambda: list(resolver.pipe(texts)),
-    rounds=3,
-)
-print(f"{len(texts)} texts, {words:,} words")
-for name, seconds in (("nlp(text)", one_by_one), ("nlp.pipe", piped), ("congruo", ours)):
-    print(f"{name:10} {words / seconds:7,.0f} words/s")
-print(f"congruo takes {ours / min(one_by_one, piped):.2f} times the faster way to run spaCy")
+resolver(texts[0])
+words = sum(len(nlp.tokenizer(text)) for text in texts)
+size = max(1, round(BATCH * len(texts) / words))
+
+
+def seconds(batch: list[str]) -> list[float]:
+    jobs = (map(nlp, batch), nlp.pipe(batch), resolver.pipe(batch))
+    return medians(*(partial(deque, job, 0) for job in jobs), rounds=1)
+
+
+# The rivals take turns on small batches, so that a change in the machine's load hits them alike.
+alone, piped, ours = np.sum([seconds(texts[k : k + size]) for k in range(0, len(texts), size)], 0)
+print(f"{len(texts)} texts, {words:,} words, {words / ours:,.0f} words/s")
+print(f"congruo takes {ours / alone:.2f} times nlp(text), and {ours / piped:.2f} times nlp.pipe")

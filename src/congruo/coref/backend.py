@@ -16,6 +16,7 @@ class Backend:
 
     def __init__(self, weights: Mapping[str, NDArray[np.float32]]) -> None:
         self.weights = weights
+        self._prepared: dict[str, tuple[Array, ...]] = {}
 
     def array(self, values: NDArray[Any]) -> Array:
         """Bring numbers in."""
@@ -50,20 +51,32 @@ class Backend:
     def lstm(self, name: str, x: Array, size: int) -> Array:
         """A bidirectional LSTM over steps x sequences x features, in PyTorch's layout."""
         steps, sequences, _ = x.shape
-        result = np.empty((steps, sequences, 2, size), np.float32)
-        # sigmoid(z) = (1 + tanh(z / 2)) / 2, so one tanh serves all four gates.
-        halves = np.repeat(np.array([0.5, 0.5, 1, 0.5], np.float32), size)
-        for direction, suffix in enumerate(("l0", "l0_reverse")):
+        inward, recurrent, bias = self._lstm_weights(name, size)
+        inputs = x.reshape(steps * sequences, -1) @ inward
+        inputs += bias
+        # Both directions advance in one loop, the backward one through reversed inputs.
+        inputs = inputs.reshape(2, steps, sequences, -1)
+        inputs[1] = inputs[1, ::-1]
+        result = np.empty((steps, 2, sequences, size), np.float32)
+        state, cell = np.zeros((2, 2, sequences, size), np.float32)
+        for step in range(steps):
+            gates = state @ recurrent
+            gates += inputs[:, step]
+            np.tanh(gates, out=gates)
+            new, gates = gates[..., 2 * size : 3 * size], gates * 0.5 + 0.5
+            cell = gates[..., size : 2 * size] * cell + gates[..., :size] * new
+            state = np.multiply(gates[..., 3 * size :], np.tanh(cell), out=result[step])
+        return np.concatenate([result[:, 0], result[::-1, 1]], axis=-1)
+
+    def _lstm_weights(self, name: str, size: int) -> tuple[Array, ...]:
+        """Input weights, recurrent weights and biases, stacked by direction."""
+        if name not in self._prepared:
+            # sigmoid(z) = (1 + tanh(z / 2)) / 2, so one tanh serves all four gates.
+            halves = np.repeat(np.array([0.5, 0.5, 1, 0.5], np.float32), size)
             inward, recurrent, bias, more_bias = (
-                self.weights[f"{name}.{part}_{suffix}"]
+                np.stack([self.weights[f"{name}.{part}_{way}"].T for way in ("l0", "l0_reverse")])
                 for part in ("weight_ih", "weight_hh", "bias_ih", "bias_hh")
             )
-            inputs = (x.reshape(steps * sequences, -1) @ inward.T + (bias + more_bias)) * halves
-            inputs, recurrent = inputs.reshape(steps, sequences, -1), recurrent.T * halves
-            state = cell = np.zeros((sequences, size), np.float32)
-            for step in reversed(range(steps)) if direction else range(steps):
-                gates = np.tanh(inputs[step] + state @ recurrent).reshape(sequences, 4, size)
-                open_ = 0.5 * gates + 0.5
-                cell = open_[:, 1] * cell + open_[:, 0] * gates[:, 2]
-                result[step, :, direction] = state = open_[:, 3] * np.tanh(cell)
-        return result.reshape(steps, sequences, 2 * size)
+            parts = (inward, recurrent, (bias + more_bias)[:, None])
+            self._prepared[name] = tuple(np.ascontiguousarray(part * halves) for part in parts)
+        return self._prepared[name]

@@ -14,9 +14,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from congruo.coref.backend import Backend
 from congruo.coref.encoder.context import Encoder
 from congruo.coref.lang import LANGUAGES
 from congruo.coref.lexicon import Lexicon
+from congruo.coref.network import Network
 from congruo.coref.schemes import SCHEMES
 from congruo.errors import CongruoError, InputError
 from congruo.files import read_text, replacing
@@ -48,13 +50,13 @@ class Model:
     calibration: dict[str, tuple[float, float]] = field(default_factory=dict)
 
     @cached_property
-    def networks(self) -> list[dict[str, NDArray[np.float32]]]:
-        """Each network's weights. Those of the second and later are named 1/..., 2/..."""
+    def networks(self) -> list[Network]:
+        """The weights of the second and later are named 1/..., 2/..."""
         networks: dict[str, dict[str, NDArray[np.float32]]] = {"": {}}
         for key, weight in self.weights.items():
             number, _, name = key.rpartition("/")
             networks.setdefault(number, {})[name] = weight
-        return list(networks.values())
+        return [Network(Backend(weights)) for weights in networks.values()]
 
     @cached_property
     def memory(self) -> Any:

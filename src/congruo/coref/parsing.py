@@ -50,7 +50,7 @@ def parse(document: Document, language: Language) -> Parse:
     if len(load_pipeline(language.pipeline).vocab) > _MOST_WORD_TYPES:
         load_pipeline.cache_clear()
     nlp = load_pipeline(language.pipeline)
-    words = document.words or split_words(document.text, nlp)
+    words = document.words or split_words(document.text, language.pipeline)
     breaks = find_breaks(document.text, words)
     forms = [normal_form(word.form) for word in words]
     starts: list[bool | None] = [False if document.sentences else None] * len(words)

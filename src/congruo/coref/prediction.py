@@ -9,7 +9,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from congruo.coref.analysis import Analysis
-from congruo.coref.backend import Backend
 from congruo.coref.constraints import standard_constraints
 from congruo.coref.encoder.context import Context, read_context
 from congruo.coref.features.boundaries import Edges
@@ -25,7 +24,6 @@ from congruo.coref.network import (
     IMPOSSIBLE,
     Draft,
     Encoding,
-    Network,
     Ranking,
     probabilities,
 )
@@ -47,7 +45,7 @@ class Predictor:
         self._scheme, self._model = SCHEMES[scheme], model
         self._calibration = model.calibration_for(scheme)
         self._knows_singletons = SCHEMES[model.schemes[scheme]].singletons
-        self._networks = [Network(Backend(weights)) for weights in model.networks]
+        self._networks = model.networks
         context = read_context(analysis, model.encoder) if model.encoder else None
         if context is not None:
             context.standardise(*model.weights[CONTEXT_SCALE])

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import functools
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from spacy.tokens import Doc
+from threadpoolctl import ThreadpoolController
 
 from congruo.coref.analysis import analyse
 from congruo.coref.corrections import Corrections
@@ -26,6 +28,7 @@ from congruo.solve.constraints import Constraint
 from congruo.solve.problem import check_constraints
 
 MAX_CHARACTERS = 5_000_000
+_libraries = functools.cache(ThreadpoolController)
 Given = Iterable[Mention | tuple[int, int]]
 
 
@@ -80,7 +83,9 @@ class Resolver:
         spans = None if mentions is None else [_words(m, document, parsed) for m in mentions]
         analysis = analyse(parsed, self._language, self._model.lexicon, spans)
         options = replace(self._options, corrections=corrections) if corrections else self._options
-        return Resolution(Evidence(document, analysis, self._model, self.scheme), options)
+        # The matrices are small: more threads only spin, and take the core from the parser.
+        with _libraries().limit(limits=1, user_api="blas"):
+            return Resolution(Evidence(document, analysis, self._model, self.scheme), options)
 
 
 def _words(

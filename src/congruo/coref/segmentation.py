@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
+import functools
 import re
 import unicodedata
 from itertools import pairwise
 
-from spacy.language import Language
-
+from congruo.coref.pipelines import load_pipeline
 from congruo.document import Word
 
 LINE, PARAGRAPH = 1, 2
@@ -29,16 +29,17 @@ def normal_form(form: str) -> str:
     return unicodedata.normalize("NFC", _SURROGATE.sub("\ufffd", plain))
 
 
-def split_words(text: str, nlp: Language) -> list[Word]:
+@functools.lru_cache(50_000)
+def _lengths(chunk: str, pipeline: str) -> tuple[int, ...]:
+    return tuple(map(len, load_pipeline(pipeline).tokenizer(_SURROGATE.sub("\ufffd", chunk))))
+
+
+def split_words(text: str, pipeline: str) -> list[Word]:
     """Tokenise. White space is never a word."""
     words = []
-    known: dict[str, list[int]] = {}
     for run in _RUN.finditer(text):
-        start, chunk = run.start(), run[0]
-        if (lengths := known.get(chunk)) is None:
-            tokens = nlp.tokenizer(_SURROGATE.sub("\ufffd", chunk))
-            lengths = known[chunk] = [len(token) for token in tokens]
-        for length in lengths:
+        start = run.start()
+        for length in _lengths(run[0], pipeline):
             words.append(Word(start, start + length, text[start : start + length]))
             start += length
     return words

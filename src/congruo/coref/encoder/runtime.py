@@ -28,6 +28,7 @@ class Transformer:
         modules = ("huggingface_hub", "onnx", "onnxruntime", "safetensors", "tokenizers")
         require_extra("accurate", "A model with an encoder", *modules)
         import onnxruntime
+        from joblib import cpu_count
         from safetensors import SafetensorError, safe_open
         from tokenizers import Tokenizer
 
@@ -55,7 +56,7 @@ class Transformer:
         options = onnxruntime.SessionOptions()
         options.add_session_config_entry("session.intra_op.allow_spinning", "0")
         threads = os.environ.get("OMP_NUM_THREADS", "")
-        options.intra_op_num_threads = int(threads) if threads.isdecimal() else 0
+        options.intra_op_num_threads = int(threads) if threads.isdecimal() else min(cpu_count(), 8)
         self._session = onnxruntime.InferenceSession(
             build_graph(config, self._tensor, self.layers), options, ["CPUExecutionProvider"]
         )

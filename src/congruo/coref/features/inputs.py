@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
+from itertools import chain, repeat
 from typing import NamedTuple
 
 import numpy as np
@@ -46,5 +47,6 @@ class Inputs(NamedTuple):
 
 
 def _numbered(rows: Iterable[tuple[str, ...]], vocabulary: Mapping[str, int]) -> Column:
-    number = vocabulary.get
-    return np.array([[number(symbol, 0) for symbol in row] for row in rows], np.int32)
+    listed = list(rows)
+    numbers = map(vocabulary.get, chain.from_iterable(listed), repeat(0))
+    return np.fromiter(numbers, np.int32).reshape(len(listed), -1)
