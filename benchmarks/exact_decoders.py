@@ -28,7 +28,7 @@ from congruo.solve.ilp import Formulation
 from congruo.solve.partition import decode
 from congruo.solve.problem import SEED, Clustering, Problem
 
-SIZES, DOCUMENTS, EXTENSIONAL_DOCUMENTS, LIMIT = (50, 150, 1000), 9, 2, 20
+SIZES, DOCUMENTS, EXTENSIONAL_DOCUMENTS, LIMIT = (50, 150, 1000), 9, 1, 15
 SETTINGS = [{"presolve": "on"}, {"presolve": "off"}, {"mip_heuristic_effort": 0.0}]
 
 model = load_model(sys.argv[1])
@@ -64,6 +64,7 @@ def highs(stated: Problem, extensional: bool) -> tuple[float, Clustering]:
     return min((timed(partial(solve, options)) for options in settings), key=lambda run: run[0])
 
 
+every = []
 for size in SIZES:
     ratios, ours, equal, proven = [], [], 0, 0
     problems = [problem(analysis, size) for analysis in analyses]
@@ -74,6 +75,7 @@ for size in SIZES:
         ratios.append(rival_seconds / seconds)
         if "time_limit" not in (optimum.status, rival.status):
             proven, equal = proven + 1, equal + math.isclose(optimum.cost, rival.cost, abs_tol=1e-6)
+    every += ratios
     print(f"{size} mentions, {len(problems)} documents: optimal {1000 * median(ours):.1f} ms")
     spread = f"{median(ratios):.1f} ({min(ratios):.1f} to {max(ratios):.1f})"
     print(f"  {spread} times as fast as the on-demand ILP in the median")
@@ -81,3 +83,4 @@ for size in SIZES:
     for stated in problems[:EXTENSIONAL_DOCUMENTS] if size == 150 else ():
         (first, _), (full, result) = timed(partial(decode, stated)), highs(stated, extensional=True)
         print(f"  Balas-First {full / first:,.0f} times as fast as ilp-full ({result.status})")
+print(f"all sizes: {median(every):.1f} times in the median")

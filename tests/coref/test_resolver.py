@@ -133,7 +133,7 @@ def test_a_name_is_found_again_across_thousands_of_words():
 
 
 def test_pipe_equals_single_calls():
-    texts = ["Mary lost her key.", "", "John hurt himself."]
+    texts = ["Mary lost her key.", "", "John hurt himself.", EXAMPLES["en"]] * 30
     assert list(resolver("en").pipe(iter(texts))) == [resolver("en")(text) for text in texts]
 
 

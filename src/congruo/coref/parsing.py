@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import functools
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import chain, pairwise
+from typing import Any, NamedTuple
 
 import numpy as np
 from spacy.language import Language as Pipeline
@@ -45,11 +46,48 @@ class Parse:
     tokens: list[Token]
 
 
+class _Plan(NamedTuple):
+    """A document before parsing. `starts` says of each word if it opens a sentence, where known."""
+
+    words: list[Word]
+    breaks: dict[int, int]
+    forms: list[str]
+    starts: list[bool | None]
+    stretches: list[tuple[int, int]]
+
+
 def parse(document: Document, language: Language) -> Parse:
     """Parse a document. Its words and sentences stand, where it has them."""
+    return parse_all([document], language)[0]
+
+
+def parse_all(documents: Sequence[Document], language: Language) -> list[Parse]:
+    """The same for several, which is faster if they are short."""
     if len(load_pipeline(language.pipeline).vocab) > _MOST_WORD_TYPES:
         load_pipeline.cache_clear()
-    nlp = load_pipeline(language.pipeline)
+    nlp, plans = load_pipeline(language.pipeline), [_plan(d, language) for d in documents]
+    unparsed = (
+        Doc(nlp.vocab, plan.forms[first:stop], sent_starts=[True, *plan.starts[first + 1 : stop]])
+        for plan in plans
+        for first, stop in plan.stretches
+    )
+    docs = nlp.pipe(unparsed, disable=["ner"], batch_size=max(4, len(plans)))
+    parsed: list[list[list[Token]]] = [[] for _ in plans]
+    for plan, stretches in zip(plans, parsed, strict=True):
+        for first, _ in plan.stretches:
+            sentence = stretches[-1][-1].sentence + 1 if stretches else 0
+            stretches.append(_tokens(next(docs), nlp, plan.forms, first, sentence))
+    _recognise_names(chain.from_iterable(parsed), nlp)
+    for stretch in chain.from_iterable(parsed):
+        language.reshape(stretch)
+        syntax.finish(stretch)
+    return [
+        lay_out(document, plan.words, list(chain.from_iterable(stretches)), plan.breaks)
+        for document, plan, stretches in zip(documents, plans, parsed, strict=True)
+    ]
+
+
+def _plan(document: Document, language: Language) -> _Plan:
     words = document.words or split_words(document.text, language.pipeline)
     breaks = find_breaks(document.text, words)
     forms = [normal_form(word.form) for word in words]
@@ -60,16 +98,7 @@ def parse(document: Document, language: Language) -> Parse:
         for index, kind in breaks.items():
             if kind == PARAGRAPH or _opens_turn(forms, index):
                 starts[index] = True
-    tokens: list[Token] = []
-    for first, stop in pairwise([0, *_cuts(forms, starts)]):
-        doc = Doc(nlp.vocab, forms[first:stop], sent_starts=[True, *starts[first + 1 : stop]])
-        sentence = tokens[-1].sentence + 1 if tokens else 0
-        stretch = _tokens(nlp(doc, disable=["ner"]), nlp, forms, first, sentence)
-        _recognise_names(stretch, nlp)
-        language.reshape(stretch)
-        syntax.finish(stretch)
-        tokens += stretch
-    return lay_out(document, words, tokens, breaks)
+    return _Plan(words, breaks, forms, starts, list(pairwise([0, *_cuts(forms, starts)])))
 
 
 def lay_out(
@@ -134,21 +163,28 @@ def _tokens(doc: Doc, nlp: Pipeline, forms: list[str], first: int, sentence: int
     return tokens
 
 
-def _recognise_names(tokens: list[Token], nlp: Pipeline) -> None:
+def _recognise_names(stretches: Iterable[list[Token]], nlp: Pipeline) -> None:
     """Run the name recogniser around proper nouns alone: on all words it doubles the time."""
+
+    def excerpt(seen: list[Token]) -> Doc:
+        breaks = [b.index > a.index + 1 or b.sentence > a.sentence for a, b in pairwise(seen)]
+        return Doc(nlp.vocab, [token.form for token in seen], sent_starts=[True, *breaks])
+
+    wanted = list(filter(None, map(_near_names, stretches)))
+    recogniser: Any = nlp.get_pipe("ner")
+    for seen, doc in zip(wanted, recogniser.pipe(map(excerpt, wanted), batch_size=16), strict=True):
+        for name in doc.ents:
+            mark_name(seen[name.start : name.end], name.label_)
+
+
+def _near_names(tokens: list[Token]) -> list[Token]:
     near = {
         position + offset
         for position, token in enumerate(tokens)
         if token.pos == "PROPN"
         for offset in range(-_NAME_CONTEXT, _NAME_CONTEXT + 1)
     }
-    seen = [token for position, token in enumerate(tokens) if position in near]
-    if not seen:
-        return
-    breaks = [b.index > a.index + 1 or b.sentence > a.sentence for a, b in pairwise(seen)]
-    doc = Doc(nlp.vocab, [token.form for token in seen], sent_starts=[True, *breaks])
-    for name in nlp.get_pipe("ner")(doc).ents:
-        mark_name(seen[name.start : name.end], name.label_)
+    return [token for position, token in enumerate(tokens) if position in near]
 
 
 def mark_name(words: list[Token], label: str) -> None:

@@ -18,7 +18,7 @@ from congruo.coref.lang import LANGUAGES
 from congruo.coref.lookup import offsets
 from congruo.coref.markables import Markable
 from congruo.coref.model import Model, load_model
-from congruo.coref.parsing import Parse, parse
+from congruo.coref.parsing import Parse, parse, parse_all
 from congruo.coref.resolution import Resolution
 from congruo.coref.settling import Options
 from congruo.coref.spacy_docs import take_parse
@@ -28,6 +28,7 @@ from congruo.solve.constraints import Constraint
 from congruo.solve.problem import check_constraints
 
 MAX_CHARACTERS = 5_000_000
+_BATCH_CHARACTERS = 15_000
 _libraries = functools.cache(ThreadpoolController)
 Given = Iterable[Mention | tuple[int, int]]
 
@@ -56,17 +57,18 @@ class Resolver:
 
         With `mentions`, as (start, end) offsets, only these are linked. They grow to whole words.
         """
-        document = Document(text) if isinstance(text, str) else text
-        if not isinstance(document, Document):
-            raise TypeError(f"A resolver takes a str or a Document, not {type(text).__name__}.")
-        check_length(document)
+        document = _checked(text)
         return self._resolve(document, parse(document, self._language), mentions, corrections)
 
     def pipe(self, texts: Iterable[str | Document]) -> Iterator[Resolution]:
-        """Resolve texts one after another, lazily."""
+        """Resolve texts lazily, reading only a few thousand words ahead."""
         if isinstance(texts, str):
             raise TypeError("pipe takes several texts; call the resolver itself on one.")
-        return map(self, texts)
+        return (
+            resolved
+            for batch in _batches(texts)
+            for resolved in map(self._resolve, batch, parse_all(batch, self._language))
+        )
 
     def from_spacy(self, doc: Doc) -> Resolution:
         """Resolve a text that one of spaCy's own pipelines has parsed, without parsing it again."""
@@ -86,6 +88,24 @@ class Resolver:
         # The matrices are small: more threads only spin, and take the core from the parser.
         with _libraries().limit(limits=1, user_api="blas"):
             return Resolution(Evidence(document, analysis, self._model, self.scheme), options)
+
+
+def _checked(text: str | Document) -> Document:
+    document = Document(text) if isinstance(text, str) else text
+    if not isinstance(document, Document):
+        raise TypeError(f"A resolver takes a str or a Document, not {type(text).__name__}.")
+    check_length(document)
+    return document
+
+
+def _batches(texts: Iterable[str | Document]) -> Iterator[list[Document]]:
+    batch, size = [], 0
+    for document in map(_checked, texts):
+        batch.append(document)
+        if (size := size + len(document.text) + 50) >= _BATCH_CHARACTERS:
+            yield batch
+            batch, size = [], 0
+    yield batch
 
 
 def _words(

@@ -34,7 +34,8 @@ def improvements(problem: Problem, deadline: float, each: bool = True) -> Iterat
     """Balas-First, each better solution as it is found, and the last again with its status."""
     yield (best := greedy.first(problem, deadline))
     lower_bound = problem.least_cost()
-    if best.cost <= lower_bound + TINY and not best.unbound:
+    bindable = any(map(problem.can_bind, best.unbound))
+    if best.cost <= lower_bound + TINY and not bindable:
         yield conclude(best, True, lower_bound)
         return
     groups = _Groups(problem, best, deadline)
@@ -42,6 +43,8 @@ def improvements(problem: Problem, deadline: float, each: bool = True) -> Iterat
         for _ in groups.search():
             if each and improves(found := describe(problem, groups.bound_sets()[0]), best):
                 yield (best := found)
+        if best.cost <= lower_bound + sum(groups.floors.values()) + TINY and not bindable:
+            break
         sets, failed = groups.bound_sets()
         if improves(found := describe(problem, sets), best):
             yield (best := found)
@@ -131,7 +134,7 @@ class _Groups:
 
     def enforce(self, failed: list[int]) -> bool:
         """Make these mentions' boundness part of the search. Tell whether any was new."""
-        self.waiting = set(failed) - self.enforced
+        self.waiting = set(filter(self.problem.can_bind, failed)) - self.enforced
         self.enforced |= self.waiting
         for mention in self.waiting:
             for antecedent in self.problem.antecedents(mention):

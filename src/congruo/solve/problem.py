@@ -118,6 +118,10 @@ class Problem:
         if self.unscored:
             yield from (i for i in reversed(range(mention)) if i not in scored)
 
+    def can_bind(self, mention: int) -> bool:
+        """Tell whether there is any such mention."""
+        return next(self.antecedents(mention), None) is not None
+
     def widened(self, mentions: Iterable[int]) -> Problem:
         """A copy in which these have uncounted pairs of cost 1 with their nearest others too."""
         added = [
