@@ -1,10 +1,13 @@
 """`congruo resolve DIR` with two processes beside one, start-up included.
 
+As cores can share a cache, it also measures what a second process gains for spaCy alone.
+
 python benchmarks/corpus_jobs.py FILE...      (each of their documents becomes a text file)
 """
 
 from __future__ import annotations
 
+import multiprocessing
 import subprocess
 import sys
 import tempfile
@@ -13,6 +16,8 @@ from pathlib import Path
 
 from timing import medians
 
+from congruo.coref.lang import LANGUAGES, detect_language
+from congruo.coref.pipelines import load_pipeline
 from congruo.formats.sources import read_file
 
 with tempfile.TemporaryDirectory() as name:
@@ -27,3 +32,14 @@ with tempfile.TemporaryDirectory() as name:
 
     one, two = medians(partial(resolve, 1), partial(resolve, 2), rounds=1)
 print(f"{len(texts)} files: {one:.0f} s with one process, {one / two:.2f} times as fast with two")
+
+nlp = load_pipeline(LANGUAGES[detect_language(texts[0])].pipeline)
+
+
+def parse(_: int) -> int:
+    return sum(len(nlp(text)) for text in texts[:8])
+
+
+with multiprocessing.get_context("fork").Pool(2) as pool:
+    one, two = medians(partial(pool.map, parse, [0]), partial(pool.map, parse, [0, 1]), rounds=3)
+print(f"spaCy alone is {2 * one / two:.2f} times as fast with two")

@@ -28,8 +28,8 @@ from congruo.solve.ilp import Formulation
 from congruo.solve.partition import decode
 from congruo.solve.problem import SEED, Clustering, Problem
 
-SIZES, DOCUMENTS, EXTENSIONAL_DOCUMENTS, LIMIT = (50, 150, 1000), 9, 1, 15
-SETTINGS = [{"presolve": "on"}, {"presolve": "off"}, {"mip_heuristic_effort": 0.0}]
+SIZES, DOCUMENTS, EXTENSIONAL_DOCUMENTS, LIMIT = (50, 150, 1000), 9, 1, 10
+SETTINGS = [{"presolve": "on"}, {"presolve": "off"}]
 
 model = load_model(sys.argv[1])
 language = LANGUAGES[model.lang]
@@ -60,8 +60,7 @@ def highs(stated: Problem, extensional: bool) -> tuple[float, Clustering]:
     def solve(options: dict) -> Clustering:
         return Formulation(stated, extensional, **options).solve(time.monotonic() + LIMIT)
 
-    settings = SETTINGS[: 2 if extensional else None]
-    return min((timed(partial(solve, options)) for options in settings), key=lambda run: run[0])
+    return min((timed(partial(solve, options)) for options in SETTINGS), key=lambda run: run[0])
 
 
 every = []
