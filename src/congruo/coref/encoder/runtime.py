@@ -24,6 +24,8 @@ _TYPES = ("roberta", "xlm-roberta", "camembert")
 class Transformer:
     """The lowest `layers` layers of a pretrained encoder, on ONNX Runtime."""
 
+    _weights: Any
+
     def __init__(self, name: str, layers: int) -> None:
         modules = ("huggingface_hub", "onnx", "onnxruntime", "safetensors", "tokenizers")
         require_extra("accurate", "A model with an encoder", *modules)
@@ -44,10 +46,10 @@ class Transformer:
         self.tokenizer.no_truncation()
         self.tokenizer.no_padding()
         try:
-            self._weights: Any = safe_open(weights_path, "np")
+            self._weights = safe_open(weights_path, "np")
         except SafetensorError as error:
             raise InputError(weights_path, None, f"is damaged ({error}); delete it") from None
-        names = self._weights.keys()
+        names = self._weights.keys()  # type: ignore[no-untyped-call, unused-ignore]
         self._prefix = "roberta." * any(key.startswith("roberta.") for key in names)
         self._ends = config["bos_token_id"], config["eos_token_id"]
         places = self._tensor("embeddings.position_embeddings.weight")[config["pad_token_id"] + 1 :]
