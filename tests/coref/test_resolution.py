@@ -96,6 +96,14 @@ def test_a_plural_pronoun_can_stand_for_two_people():
     assert not any(e.parts for e in resolver("en")("Ida met the boys. They left.").entities)
 
 
+def test_entities_have_a_category():
+    document = resolver("en")(
+        "Ida and Tom left. They saw a mill. It stood in Kent. Ida liked Kent."
+    )
+    found = {entity.name: entity.category for entity in document.entities}
+    assert found == {"Ida and Tom": "group", "Ida": "person", "the mill": "thing", "Kent": "place"}
+
+
 def test_a_least_confidence_drops_exactly_the_weaker_links():
     text = "The firm sold a mill to a farmer. The building was old, and it leaked. He sued."
     confidences = sorted(link.confidence for link in resolver("en")(text).links)

@@ -118,3 +118,9 @@ def test_a_dask_cluster_gives_the_same_output_and_survives_a_killed_worker(run, 
         assert run(*command, tmp_path / "second")[0] == 0
     run("resolve", corpus, "-o", tmp_path / "here")
     assert outputs(tmp_path / "first") == outputs(tmp_path / "second") == outputs(tmp_path / "here")
+
+
+def test_an_address_of_no_known_form_is_refused(run, corpus, tmp_path):
+    pytest.importorskip("distributed", reason="the extra dask is not installed")
+    status, _, errors = run("resolve", corpus, "-o", tmp_path / "out", "--scheduler", "no://such")
+    assert (status, "unknown address scheme" in errors) == (2, True)

@@ -45,12 +45,14 @@ def find_groups(
             if not admitted[m.index] or m.voice != pronoun.voice or m.person in (1, 2):
                 continue
             entity = cluster_of[m.index]
-            if category([markables[k] for k in entity[:10]]) != "person" or _same_verb(m, pronoun):
+            kind = category([markables[k] for k in entity[:10]])
+            if kind not in ("person", "group") or _same_verb(m, pronoun):
                 continue
             if m.likely == PLURAL or m.kind == "coordination":
                 people.clear()
                 break
-            people.setdefault(entity[0], m)
+            if kind == "person":
+                people.setdefault(entity[0], m)
         if 1 < len(people) <= _MOST_MEMBERS:
             groups.append(Group(pronoun.index, sorted(m.index for m in people.values())))
     return groups

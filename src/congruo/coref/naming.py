@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 
 from congruo.coref.analysis import Analysis
+from congruo.coref.lexicon import CLASSES
 from congruo.coref.markables import Markable, conjuncts
 
 _LONGEST_NAME = 8  # words; a longer phrase is cut after its head
@@ -20,12 +21,14 @@ def category(members: Sequence[Markable]) -> str:
         if m.pronoun is None:
             for name in _CATEGORIES:
                 votes[name] += m.traits[name]
-            votes["thing"] += 1 - sum(m.traits[name] for name in _CATEGORIES)
+            votes["thing"] += sum(m.traits[name] for name in CLASSES if name not in _CATEGORIES)
         elif m.person in (1, 2):
             votes["group" if m.family == "we" else "person"] += 1
         elif m.family in ("he", "she"):
             votes["person"] += 0.3  # a German pronoun's gender may be only grammatical
-    return max(votes, key=votes.__getitem__)
+    best = max(votes, key=votes.__getitem__)
+    several = any(m.kind == "coordination" for m in members[:50])
+    return "group" if best == "person" and several else best
 
 
 class Namer:

@@ -111,8 +111,10 @@ class _Cluster:
         self.job, self._address = job, address
         self._dask: Any = distributed
         try:
+            # A Client that fails on the address's form hangs as it is collected.
+            self._dask.comm.addressing.get_address_host_port(address)
             self._client = self._dask.Client(address, timeout=10, set_as_default=False)
-        except (OSError, ValueError) as error:
+        except (OSError, ValueError, NotImplementedError) as error:
             raise CongruoError(f"No Dask scheduler answers at {address}: {error}") from None
         self.size = max(2, len(self._client.nthreads()))
 
