@@ -98,10 +98,15 @@ def test_a_plural_pronoun_can_stand_for_two_people():
 
 def test_entities_have_a_category():
     document = resolver("en")(
-        "Ida and Tom left. They saw a mill. It stood in Kent. Ida liked Kent."
+        "Ida and Tom left. They saw a mill. It stood in London. Ida liked London."
     )
     found = {entity.name: entity.category for entity in document.entities}
-    assert found == {"Ida and Tom": "group", "Ida": "person", "the mill": "thing", "Kent": "place"}
+    assert found == {
+        "Ida and Tom": "group",
+        "Ida": "person",
+        "the mill": "thing",
+        "London": "place",
+    }
 
 
 def test_a_least_confidence_drops_exactly_the_weaker_links():

@@ -9,7 +9,6 @@ import os
 import sys
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -23,8 +22,6 @@ _TYPES = ("roberta", "xlm-roberta", "camembert")
 
 class Transformer:
     """The lowest `layers` layers of a pretrained encoder, on ONNX Runtime."""
-
-    _weights: Any
 
     def __init__(self, name: str, layers: int) -> None:
         modules = ("huggingface_hub", "onnx", "onnxruntime", "safetensors", "tokenizers")
@@ -49,7 +46,7 @@ class Transformer:
             self._weights = safe_open(weights_path, "np")
         except SafetensorError as error:
             raise InputError(weights_path, None, f"is damaged ({error}); delete it") from None
-        names = self._weights.keys()  # type: ignore[no-untyped-call, unused-ignore]
+        names = self._weights.keys()
         self._prefix = "roberta." * any(key.startswith("roberta.") for key in names)
         self._ends = config["bos_token_id"], config["eos_token_id"]
         places = self._tensor("embeddings.position_embeddings.weight")[config["pad_token_id"] + 1 :]
