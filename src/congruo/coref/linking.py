@@ -65,6 +65,10 @@ def propose(
     bound = _bound(markables, scheme, admitted & ~forward, antecedents[:, 0], seeds[:, 0])
     kept = wanted | (bound[:, None] & (shares >= LEAST_PROBABILITY))
     kept[:, 1:] &= _likely_agree(markables, antecedents[:, 1:])
+    # A bound pronoun with no antecedent on offer may take a later phrase of its sentence.
+    stranded, sentence = bound & ~kept.any(axis=1), np.array([m.head.sentence for m in markables])
+    later = stranded[antecedents] & (sentence[:, None] == sentence[antecedents])
+    kept |= later & ~kept.any(axis=1, keepdims=True) & (shares >= LEAST_PROBABILITY)
     costs = np.where(seeds, SEED * (1 - shares), 1 - 0.99 * (1 - SEED) * shares).clip(1e-6, 1)
     confidences = calibrated(shares[kept], calibration)
     columns = (antecedents[kept], np.nonzero(kept)[0], costs[kept], confidences)
