@@ -49,19 +49,28 @@ def timbl(folder, train, test, options):
         ("-mM -L 8", {"metric": "mvdm", "mvdm_threshold": 8}),
         ("-mM:N6 -dID", {"metric": ["mvdm"] * 5 + ["numeric"], "voting": "inverse_distance"}),
         ("-mO -dID", {"voting": "inverse_distance"}),
-        ("-mO -dIL", {"voting": "inverse_linear"}),
         ("-mO -dED:3", {"voting": "exponential", "decay": 3}),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
 def test_labels_and_distributions_are_timbls(tmp_path, k, options, parameters):
-    if "IL" in options and k in (2, 3):
-        pytest.skip("at these k, TiMBL 6.5 often gives equal votes, against its own formula")
     train, test = instances(600, 0, 0), instances(300, 1, 1)
     labels, shares = timbl(tmp_path, train, test, f"{options} -k{k}")
     classifier = MemoryClassifier(k, **parameters).fit(*train)
     assert classifier.predict_proba(test[0]) == pytest.approx(shares, abs=1e-4)
     assert classifier.predict(test[0]).tolist() == labels
+
+
+@needs_timbl
+@pytest.mark.parametrize("k", [1, 2, 3, 5])
+def test_linear_votes_are_those_of_a_fresh_timbl(tmp_path, k):
+    # After its first tie, TiMBL 6.5 weighs all later queries' votes equally. So each runs alone.
+    train, (X, y) = instances(600, 0, 0), instances(300, 1, 1)
+    classifier = MemoryClassifier(k, voting="inverse_linear").fit(*train)
+    for row in (slice(n, n + 1) for n in range(30)):
+        labels, shares = timbl(tmp_path, train, (X[row], y[row]), f"-mO -dIL -k{k}")
+        assert classifier.predict_proba(X[row]) == pytest.approx(shares, abs=1e-4)
+        assert classifier.predict(X[row]).tolist() == labels
 
 
 @parametrize_with_checks([MemoryClassifier(), MemoryClassifier(3, voting="inverse_distance")])
