@@ -56,3 +56,10 @@ def test_new_offsets_map_back():
         "lost her",
     ]
     assert rewriting.original_span(0, len(rewriting.text)) == (0, len(text))
+
+
+def test_a_polite_sie_stays_although_it_stands_for_a_name():
+    text = "Herr Walz kam herein. „Sie bleiben hier“, rief Anna."
+    resolved = resolver("de")(text).correct(must_link=[("Herr Walz", "Sie")])
+    assert [m.text for m in resolved.entities[0].mentions] == ["Herr Walz", "Sie"]
+    assert resolved.resolved_text() == text

@@ -11,6 +11,7 @@ from congruo.coref.lang.base import Language
 from congruo.coref.lexicon import Lexicon
 from congruo.coref.markables import Markable, arrange, find_markables, markable_for, outermost
 from congruo.coref.parsing import Parse
+from congruo.coref.readings import ANY
 from congruo.coref.spans import Span
 from congruo.coref.syntax import Token
 from congruo.coref.voices import Label, Voice, find_labels, find_voices
@@ -57,4 +58,13 @@ def analyse(
         given = {markable: (gold.first, gold.last) for gold, markable in found.items()}
         arrange(markables, parse.tokens)
     voices, spoken = find_voices(parse, labels, markables, language)
+    _allow_address(markables)
     return Analysis(language, lexicon, parse, markables, labels, voices, spoken, given)
+
+
+def _allow_address(markables: list[Markable]) -> None:
+    """Where someone is spoken to, a *Sie* that opens a sentence can be one man: *Sie irren.*"""
+    addresses = any(m.family == "you" and m.head.form.istitle() and not m.voice for m in markables)
+    for markable in markables:
+        if markable.person == 0 and (markable.voice or addresses):
+            markable.readings = ANY

@@ -10,12 +10,13 @@ from typing import Any
 
 from congruo.coref.analysis import Analysis
 from congruo.coref.lang.base import Language
-from congruo.coref.markables import Markable
+from congruo.coref.markables import Markable, conjuncts
 from congruo.coref.readings import ANY, FEMININE, MASCULINE, PLURAL
 from congruo.coref.syntax import ARGUMENTS, Token, subject_of
 from congruo.solve.constraints import Constraint, Exclusion
 
 _MOST_CONJUNCTS = 20  # in a longer list, only neighbours are kept apart
+_ALSO_SUBJECTS = frozenset("er sie es".split())
 _COPULAS = frozenset("be become remain seem call name sein werden bleiben heißen nennen".split())
 
 
@@ -57,7 +58,11 @@ class ClauseBound(Binding):
             if head.rel in ARGUMENTS and not reflexive and not markable.set_off:
                 arguments[verb].append(markable)
             if markable.kind == "personal" and markable.person == 3 and self._is_object(head):
-                own = verb.child("subj") or (verb.rel in ("xcomp", "conj") and subject_of(verb))
+                # "... oder weilt sie hier?" The parser can take a conjunct's subject for an object.
+                shares = verb.rel == "xcomp" or (
+                    verb.rel == "conj" and head.lower not in _ALSO_SUBJECTS
+                )
+                own = verb.child("subj") or (shares and subject_of(verb))
                 if subject := self.analysis.by_head.get(own or None):
                     yield subject, markable
         for clause in arguments.values():
@@ -74,7 +79,7 @@ class NpBound(Binding):
     """A noun phrase differs from its possessor, attributes and conjuncts: *her manager*."""
 
     def exclusive(self, markables: Sequence[Markable]) -> Iterator[tuple[Markable, Markable]]:
-        conjuncts: dict[Markable, list[Markable]] = defaultdict(list)
+        listed: dict[Markable, list[Markable]] = defaultdict(list)
         for markable in markables:
             parent = markable.parent
             if parent is None or markable.kind == "reflexive":
@@ -83,11 +88,22 @@ class NpBound(Binding):
             restates = markable.head.rel in ("nmod", "compound") and (
                 markable.kind == "name" or parent.kind not in ("noun", "coordination")
             )
+            if parent.kind == "coordination" and _may_describe_one(parent):
+                continue
             if parent.kind == "coordination" or not restates:
                 yield markable, parent
             if parent.kind == "coordination":
-                yield from ((other, markable) for other in conjuncts[parent][-_MOST_CONJUNCTS:])
-                conjuncts[parent].append(markable)
+                yield from ((other, markable) for other in listed[parent][-_MOST_CONJUNCTS:])
+                listed[parent].append(markable)
+
+
+def _may_describe_one(coordination: Markable) -> bool:
+    """*She is a poet and a nurse*; or a mere comma, as in *Schwester, meine Schwester!*"""
+    head = coordination.head
+    joined = any(part.child("cc") for part in (head, *conjuncts(head)))
+    preposition = head.child("case")
+    office = preposition is not None and preposition.lower in ("as", "als")
+    return not joined or office or coordination.role == "pred"
 
 
 class Agreement(Constraint[Markable, tuple[int, bool]]):
@@ -183,8 +199,9 @@ class Names(Values):
 
 
 class Speaker(Values):
-    """Within a quotation or turn the speaker is *I*, and is not *you*, *he* or *she*.
+    """Within a quotation or turn the speaker is *I*, and is not *you*.
 
+    In a quotation the speaker is not *he* or *she* either; a turn may hold a stage direction.
     The speakers of a turn and of the turn that it answers differ too. A summary gives the
     grammatical person that the set has in each voice.
     """
@@ -197,10 +214,11 @@ class Speaker(Values):
 
     def summarise(self, mention: Markable) -> dict[int, int] | None:
         person = {"I": 1, "you": 2, "he": 3, "she": 3}.get(mention.family)
-        persons = {mention.voice: person} if mention.voice and person and mention.person else {}
+        voice = self.voices[mention.voice]
+        sure = mention.voice and mention.person and (person, voice.kind) != (3, "turn")
+        persons = {mention.voice: person} if person and sure else {}
         if mention in self.speaks:
             persons[self.speaks[mention]] = 1
-        voice = self.voices[mention.voice]
         if voice.kind == "turn" and persons.get(mention.voice) == 1:
             # Negative keys stand for the change from one turn to the next, with a side each.
             persons[-mention.voice] = 1

@@ -192,7 +192,9 @@ def _phrase(head: Token, tokens: Sequence[Token], language: Language, lexicon: L
     titled = parts[0].lower in language.titles
     sexed = [lexicon.traits[name.row, -2:].max() for name in names]  # 1 for a common first name
     if names and head.entity == "person" and sexed[0] >= 0.7 and (len(names) > 1 or not titled):
-        markable.first_name = markable.names[0]
+        # What stands before a title is another: "the Reverend Mr. Hill".
+        honorific = any(p.index > names[0].index and p.lower in language.titles for p in parts)
+        markable.first_name = "" if honorific else markable.names[0]
     if names and names[-1].entity == "person" and sexed[-1] < 1 and (len(names) > 1 or titled):
         markable.surname = markable.names[-1]
     if named and markable.likely != PLURAL and (gender := language.titles.get(parts[0].lower)):

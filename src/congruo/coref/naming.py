@@ -8,6 +8,7 @@ from collections.abc import Mapping, Sequence
 from congruo.coref.analysis import Analysis
 from congruo.coref.lexicon import CLASSES
 from congruo.coref.markables import Markable, conjuncts
+from congruo.coref.readings import ANY
 
 _LONGEST_NAME = 8  # words; a longer phrase is cut after its head
 _PHRASES = ("noun", "name", "coordination")
@@ -62,13 +63,16 @@ class Namer:
         """What can stand in a pronoun's place. *I* and *you* stay: their verbs would not fit."""
         if pronoun.kind in ("reflexive", "relative") or pronoun.family == "this":
             return None
-        if pronoun.person not in (0, 3) or (pronoun.person == 0 and self._addressed(entity)):
+        if pronoun.person not in (0, 3) or self._addresses(pronoun, entity):
             return None
         possessor = pronoun.kind == "possessive" or pronoun.head.rel == "poss"
         return self.name(entity, "Gen" if possessor else self._analysis.language.case(pronoun.head))
 
-    def _addressed(self, entity: int) -> bool:
-        return any(m.person == 2 for m in self._members[entity][:20])
+    def _addresses(self, pronoun: Markable, entity: int) -> bool:
+        """A *Sie* that opens a sentence is the polite one if it fits its entity in no other way."""
+        members = self._members[entity][:20] if pronoun.person == 0 else []
+        spoken = pronoun.readings == ANY
+        return any(m.person == 2 or (spoken and not m.likely & pronoun.likely) for m in members)
 
     def _make(self, entity: int, case: str) -> str | None:
         language = self._analysis.language

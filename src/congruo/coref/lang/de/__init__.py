@@ -62,10 +62,11 @@ class German(Language):
             return _d_pronoun(token, "demonstrative")
         else:
             return None
-        if token.form[0].isupper() and lower.startswith(("sie", "ih")) and found.readings & PLURAL:
-            if not token.initial:
+        if token.form[0].isupper() and lower.startswith(("sie", "ihr", "ihnen")):
+            if not token.initial and (token.form.istitle() or found.readings & PLURAL):
                 return Pronoun(found.kind, "you", 2, ANY)
-            return found._replace(person=0)  # may be the polite form
+            if found.readings & PLURAL:
+                return found._replace(person=0)  # may be the polite form
         return found
 
     def is_pleonastic(self, token: Token) -> bool:
@@ -91,8 +92,7 @@ class German(Language):
             return Agreement(ANY, natural or SINGULAR)
         if number is None or noun.pos != "NOUN":
             return Agreement(ANY, PLURAL if number == "Plur" else gender or ANY)
-        article = noun.child("det")
-        confirmed = number == (_verb_number(noun) or (article and article.morph.get("Number")))
+        confirmed = number == (_verb_number(noun) or _article_number(noun))
         if number == "Plur":
             return Agreement(THEY if confirmed else ANY, PLURAL)
         collective = COLLECTIVE * (traits["group"] > 0.2 or traits["place"] > 0.3)
@@ -145,6 +145,15 @@ def _verb_number(subject: Token) -> str | None:
     return "Plur" if finite.lower.endswith("n") or finite.lower == "sind" else "Sing"
 
 
+def _article_number(noun: Token) -> str | None:
+    """The tagger's plural counts only if it shows: not in *die Urnacht*, nor in *den Knaben*."""
+    if (article := noun.child("det")) is None:
+        return None
+    weak = article.lower.endswith("en") and noun.lower.endswith("en")
+    number = article.morph.get("Number")
+    return None if number == "Plur" and (weak or noun.lower == noun.lemma) else number
+
+
 def _narrowed(token: Token, readings: int) -> int:
     number = _verb_number(token)
     narrowed = readings & {"Plur": THEY, "Sing": ~THEY, None: ANY}[number]
@@ -153,12 +162,20 @@ def _narrowed(token: Token, readings: int) -> int:
 
 def _personal(token: Token) -> Pronoun:
     found = words.PERSONAL[token.lower]
-    if token.lower == "ihr" and token.rel == "subj":
+    if token.lower == "ihr" and (token.rel == "subj" or _lacks_its_ihr(token.head)):
         return words.PERSONAL["euch"]
     if token.lower == "sie":
         readings = _narrowed(token, found.readings)
         return found._replace(family=_FAMILIES.get(readings, found.family), readings=readings)
     return found._replace(kind="reflexive") if token.tag == "PRF" else found
+
+
+def _lacks_its_ihr(verb: Token | None) -> bool:
+    """*Habt ihr …*: the parser often takes the subject of such a verb for a dative."""
+    parts = [verb, *verb.children] if verb else []
+    return any(part.lower in words.YE_VERBS for part in parts) and not any(
+        part.rel == "subj" and part.lower == "ihr" for part in parts
+    )
 
 
 def _d_pronoun(token: Token, kind: str) -> Pronoun:

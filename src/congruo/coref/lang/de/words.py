@@ -48,6 +48,11 @@ POSSESSIVE = forms(
         )
     }
 )
+# Forms that are second person plural, and no other person.
+YE_VERBS = frozenset(
+    "seid habt werdet wollt könnt müsst müßt sollt dürft mögt wisst wißt wart wärt hattet hättet "
+    "würdet wolltet könntet solltet müsstet müßtet".split()
+)
 # Relative and demonstrative pronouns, by form alone.
 D_READINGS = {
     form: readings
