@@ -14,10 +14,11 @@ import tempfile
 from functools import partial
 from pathlib import Path
 
+import spacy
 from timing import medians
 
 from congruo.coref.lang import LANGUAGES, detect_language
-from congruo.coref.pipelines import load_pipeline
+from congruo.coref.pipelines import locate
 from congruo.formats.sources import read_file
 
 with tempfile.TemporaryDirectory() as name:
@@ -33,7 +34,7 @@ with tempfile.TemporaryDirectory() as name:
     one, two = medians(partial(resolve, 1), partial(resolve, 2), rounds=1)
 print(f"{len(texts)} files: {one:.0f} s with one process, {one / two:.2f} times as fast with two")
 
-nlp = load_pipeline(LANGUAGES[detect_language(texts[0])].pipeline)
+nlp = spacy.load(locate(LANGUAGES[detect_language(texts[0])].pipeline))
 
 
 def parse(_: int) -> int:

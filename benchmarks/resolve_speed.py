@@ -11,11 +11,12 @@ from functools import partial
 from pathlib import Path
 
 import numpy as np
+import spacy
 from timing import medians
 
 import congruo
 from congruo.coref.lang import LANGUAGES
-from congruo.coref.pipelines import load_pipeline
+from congruo.coref.pipelines import locate
 from congruo.formats.sources import read_file
 
 BATCH = 2000  # words
@@ -23,14 +24,16 @@ BATCH = 2000  # words
 model, *paths = sys.argv[1:]
 texts = [document.text for path in paths for document, _ in read_file(Path(path))]
 resolver = congruo.load(model)
-nlp = load_pipeline(LANGUAGES[resolver.lang].pipeline)
-resolver(texts[0])
-words = sum(len(nlp.tokenizer(text)) for text in texts)
+# Each rival has its own pipeline, so that each pays for the words that it meets for the first time.
+nlp, batched = (spacy.load(locate(LANGUAGES[resolver.lang].pipeline)) for _ in range(2))
+for rival in (nlp, batched, resolver):
+    rival(texts[0])
+words = sum(map(len, spacy.blank(resolver.lang).pipe(texts)))
 size = max(1, round(BATCH * len(texts) / words))
 
 
 def seconds(batch: list[str]) -> list[float]:
-    jobs = (map(nlp, batch), nlp.pipe(batch), resolver.pipe(batch))
+    jobs = (map(nlp, batch), batched.pipe(batch), resolver.pipe(batch))
     return medians(*(partial(deque, job, 0) for job in jobs), rounds=1)
 
 

@@ -2,6 +2,8 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
+import spacy
+from support import ROOT
 
 from congruo import CongruoError
 from congruo.coref import pipelines
@@ -45,3 +47,13 @@ def test_an_installed_pipeline_comes_first(cache, tmp_path, monkeypatch):
     (tmp_path / "xx_test" / "__init__.py").touch()
     monkeypatch.syspath_prepend(tmp_path)
     assert pipelines.locate("xx_test") == tmp_path / "xx_test" / FOLDER
+
+
+@pytest.mark.parametrize(
+    ("name", "example"), [("de_core_news_md", "baeckerei"), ("en_core_web_md", "lighthouse")]
+)
+def test_the_faster_arithmetic_gives_spacys_own_analysis(name, example):
+    text = (ROOT / "examples" / f"{example}.txt").read_text(encoding="utf-8")
+    ours, theirs = pipelines.load_pipeline(name), spacy.load(pipelines.locate(name))
+    assert ours(text).to_json() == theirs(text).to_json()
+    assert theirs.get_pipe("tok2vec").model.ops is not ours.get_pipe("tok2vec").model.ops

@@ -17,6 +17,7 @@ from congruo.coref.lang.base import Language
 from congruo.coref.pipelines import load_pipeline
 from congruo.coref.segmentation import PARAGRAPH, find_breaks, normal_form, split_words
 from congruo.coref.syntax import Token
+from congruo.coref.threads import one_thread
 from congruo.document import Document, Sentence, Word
 
 # The parser sees about this many words at once, which bounds its memory on a book.
@@ -61,6 +62,7 @@ def parse(document: Document, language: Language) -> Parse:
     return parse_all([document], language)[0]
 
 
+@one_thread()
 def parse_all(documents: Sequence[Document], language: Language) -> list[Parse]:
     """The same for several, which is faster if they are short."""
     if len(load_pipeline(language.pipeline).vocab) > _MOST_WORD_TYPES:

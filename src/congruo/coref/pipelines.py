@@ -33,8 +33,17 @@ def cache_folder() -> Path:
 def load_pipeline(name: str) -> Language:
     """Load the installed pipeline `name`, else the cached one, else fetch it."""
     import spacy
+    from thinc.api import NumpyOps
 
-    return spacy.load(locate(name), exclude=["senter"])
+    nlp = spacy.load(locate(name), exclude=["senter"])
+    # NumPy's BLAS multiplies over twice as fast as the BLIS that comes with spaCy.
+    faster = NumpyOps(use_blis=False)
+    for _, component in nlp.pipeline:
+        model = getattr(component, "model", None)
+        for layer in () if model is None else model.walk():
+            if type(layer.ops) is NumpyOps:
+                layer.ops = faster
+    return nlp
 
 
 def locate(name: str) -> Path:

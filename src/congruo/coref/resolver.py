@@ -2,14 +2,12 @@
 
 from __future__ import annotations
 
-import functools
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from spacy.tokens import Doc
-from threadpoolctl import ThreadpoolController
 
 from congruo.coref.analysis import analyse
 from congruo.coref.corrections import Corrections
@@ -22,6 +20,7 @@ from congruo.coref.parsing import Parse, parse, parse_all
 from congruo.coref.resolution import Resolution
 from congruo.coref.settling import Options
 from congruo.coref.spacy_docs import take_parse
+from congruo.coref.threads import one_thread
 from congruo.document import Document, Mention, word_range
 from congruo.errors import CongruoError, InputError, require_choice
 from congruo.solve.constraints import Constraint
@@ -29,7 +28,6 @@ from congruo.solve.problem import check_constraints
 
 MAX_CHARACTERS = 5_000_000
 _BATCH_CHARACTERS = 15_000
-_libraries = functools.cache(ThreadpoolController)
 Given = Iterable[Mention | tuple[int, int]]
 
 
@@ -85,8 +83,7 @@ class Resolver:
         spans = None if mentions is None else [_words(m, document, parsed) for m in mentions]
         analysis = analyse(parsed, self._language, self._model.lexicon, spans)
         options = replace(self._options, corrections=corrections) if corrections else self._options
-        # The matrices are small: more threads only spin, and take the core from the parser.
-        with _libraries().limit(limits=1, user_api="blas"):
+        with one_thread():
             return Resolution(Evidence(document, analysis, self._model, self.scheme), options)
 
 
