@@ -2,108 +2,16 @@
 
 from __future__ import annotations
 
-from abc import abstractmethod
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import combinations
 from typing import Any
 
+from congruo.coref.address import answers, vocatives
 from congruo.coref.analysis import Analysis
-from congruo.coref.lang.base import Language
-from congruo.coref.markables import Markable, conjuncts
+from congruo.coref.binding import ClauseBound, NpBound
+from congruo.coref.markables import Markable
 from congruo.coref.readings import ANY, FEMININE, MASCULINE, PLURAL
-from congruo.coref.syntax import ARGUMENTS, Token, subject_of
-from congruo.solve.constraints import Constraint, Exclusion
-
-_MOST_CONJUNCTS = 20  # in a longer list, only neighbours are kept apart
-_ALSO_SUBJECTS = frozenset("er sie es".split())
-_COPULAS = frozenset("be become remain seem call name sein werden bleiben heißen nennen".split())
-
-
-class Binding(Exclusion[Markable]):
-    """Syntax keeps certain pairs of markables apart, and so their sets."""
-
-    def __init__(self, markables: Sequence[Markable]) -> None:
-        super().__init__((a.index, b.index) for a, b in self.exclusive(markables))
-
-    @abstractmethod
-    def exclusive(self, markables: Sequence[Markable]) -> Iterator[tuple[Markable, Markable]]:
-        """The pairs that cannot corefer."""
-
-    def summarise(self, mention: Markable) -> set[int] | None:
-        return self.pairs_of(mention.index)
-
-
-class ClauseBound(Binding):
-    """A verb's subject and objects differ, unless one is a reflexive: *He thanked him.*
-
-    A pronoun also differs from the subject that its clause only implies, and after most
-    prepositions: *He tried to argue with him.*
-    """
-
-    def __init__(self, analysis: Analysis) -> None:
-        self.analysis = analysis
-        super().__init__(analysis.markables)
-
-    def exclusive(self, markables: Sequence[Markable]) -> Iterator[tuple[Markable, Markable]]:
-        arguments = defaultdict(list)
-        for markable in markables:
-            head, verb = markable.head, markable.head.head
-            if verb is None or verb.pos != "VERB" or verb.lemma in _COPULAS:
-                continue
-            # mich, dir and uns serve as reflexives too, and an address passes for an object.
-            reflexive = markable.kind == "reflexive" or (
-                markable.person in (1, 2) and markable.role != "subj"
-            )
-            if head.rel in ARGUMENTS and not reflexive and not markable.set_off:
-                arguments[verb].append(markable)
-            if markable.kind == "personal" and markable.person == 3 and self._is_object(head):
-                # "... oder weilt sie hier?" The parser can take a conjunct's subject for an object.
-                shares = verb.rel == "xcomp" or (
-                    verb.rel == "conj" and head.lower not in _ALSO_SUBJECTS
-                )
-                own = verb.child("subj") or (shares and subject_of(verb))
-                if subject := self.analysis.by_head.get(own or None):
-                    yield subject, markable
-        for clause in arguments.values():
-            # Two phrases in one role are a parser's slip, often for an apposition.
-            yield from ((a, b) for a, b in combinations(clause, 2) if a.role != b.role)
-
-    def _is_object(self, pronoun: Token) -> bool:
-        if pronoun.rel == "obl" and pronoun.child("case"):
-            return self.analysis.language.needs_reflexive(pronoun)
-        return pronoun.rel in ("obj", "iobj")
-
-
-class NpBound(Binding):
-    """A noun phrase differs from its possessor, attributes and conjuncts: *her manager*."""
-
-    def exclusive(self, markables: Sequence[Markable]) -> Iterator[tuple[Markable, Markable]]:
-        listed: dict[Markable, list[Markable]] = defaultdict(list)
-        for markable in markables:
-            parent = markable.parent
-            if parent is None or markable.kind == "reflexive":
-                continue
-            # "the city of Graz" and "all of them" can name one thing twice.
-            restates = markable.head.rel in ("nmod", "compound") and (
-                markable.kind == "name" or parent.kind not in ("noun", "coordination")
-            )
-            if parent.kind == "coordination" and _may_describe_one(parent):
-                continue
-            if parent.kind == "coordination" or not restates:
-                yield markable, parent
-            if parent.kind == "coordination":
-                yield from ((other, markable) for other in listed[parent][-_MOST_CONJUNCTS:])
-                listed[parent].append(markable)
-
-
-def _may_describe_one(coordination: Markable) -> bool:
-    """*She is a poet and a nurse*; or a mere comma, as in *Schwester, meine Schwester!*"""
-    head = coordination.head
-    joined = any(part.child("cc") for part in (head, *conjuncts(head)))
-    preposition = head.child("case")
-    office = preposition is not None and preposition.lower in ("as", "als")
-    return not joined or office or coordination.role == "pred"
+from congruo.solve.constraints import Constraint
 
 
 class Agreement(Constraint[Markable, tuple[int, bool]]):
@@ -128,18 +36,24 @@ class Agreement(Constraint[Markable, tuple[int, bool]]):
 
 
 class SemanticClass(Constraint[Markable, int]):
-    """People, places and things, and times are never one another."""
+    """People, places and things, and times are never one another; one person is no institution.
 
-    PERSON, THING, TIME = range(3)
+    A summary has a bit for each class that the set can still have.
+    """
+
+    INDIVIDUAL, PEOPLE, THING, TIME = 1, 2, 4, 8
 
     def summarise(self, mention: Markable) -> int | None:
         traits = mention.traits
         if mention.family == "I":
-            return self.PERSON
+            return self.INDIVIDUAL | self.PEOPLE
         if mention.kind not in ("noun", "name") or mention.role == "compound":
             return None
         if traits["person"] >= 0.9:
-            return self.PERSON
+            named = mention.kind == "name" and mention.readings in (MASCULINE, FEMININE)
+            return self.INDIVIDUAL if named else self.INDIVIDUAL | self.PEOPLE
+        if mention.kind == "noun" and traits["group"] >= 0.85:
+            return self.PEOPLE | self.THING | self.TIME
         if traits["time"] >= 0.9:
             return self.TIME
         if (
@@ -150,10 +64,10 @@ class SemanticClass(Constraint[Markable, int]):
         return None
 
     def allows(self, first: int, second: int) -> bool:
-        return first == second
+        return bool(first & second)
 
     def merge(self, larger: int, smaller: int) -> int:
-        return larger
+        return larger & smaller
 
 
 class Values(Constraint[Markable, dict[Any, Any]]):
@@ -169,17 +83,33 @@ class Values(Constraint[Markable, dict[Any, Any]]):
 
 
 class Contrast(Values):
-    """One noun with opposed attributes names two things: *the upper deck*, *the lower deck*."""
+    """One noun with opposed attributes names two things: *the upper deck*, *the lower deck*.
 
-    def __init__(self, language: Language) -> None:
-        self.contrasts = language.contrasts
+    So it does with two numbers, names or owners: *room 12*, *room 14*; *my aunt*, *your aunt*.
+    """
 
-    def summarise(self, mention: Markable) -> dict[tuple[str, int], int] | None:
-        if mention.kind != "noun":
+    def __init__(self, analysis: Analysis) -> None:
+        self.contrasts, self.by_head = analysis.language.contrasts, analysis.by_head
+
+    def summarise(self, mention: Markable) -> dict[tuple[str, Any], Any] | None:
+        if mention.kind not in ("noun", "name"):
             return None
-        adjectives = [child for child in mention.head.children if child.rel == "amod"]
-        found = [self.contrasts[a.lower] for a in adjectives if a.lower in self.contrasts]
-        return {(mention.stem, scale): value for scale, value in found} or None
+        return {(mention.stem, scale): value for scale, value in self._values(mention)} or None
+
+    def _values(self, mention: Markable) -> Iterator[tuple[Any, Any]]:
+        head = mention.head
+        name = head.child("name")
+        titled = name and name.index > head.index and head.lower == head.lemma
+        if titled and head.pos == "NOUN" and mention.names and mention.determiner != "possessive":
+            yield ("name", len(mention.names)), mention.names[-1]
+        for child in head.children:
+            owner = self.by_head.get(child) if child.rel == "poss" else None
+            if child.rel == "amod" and child.lower in self.contrasts and mention.kind == "noun":
+                yield self.contrasts[child.lower]
+            elif child.rel == "nummod":
+                yield ("number", child.form.isdigit(), child.index < head.index), child.lower
+            elif owner and owner.family in ("I", "you"):
+                yield ("owner", owner.voice), owner.family
 
 
 class Names(Values):
@@ -199,31 +129,40 @@ class Names(Values):
 
 
 class Speaker(Values):
-    """Within a quotation or turn the speaker is *I*, and is not *you*.
+    """Within a quotation or turn the speaker is *I*, and neither *you* nor the one called on.
 
     In a quotation the speaker is not *he* or *she* either; a turn may hold a stage direction.
-    The speakers of a turn and of the turn that it answers differ too. A summary gives the
+    Whoever answers a turn or a quotation under another name is someone else. A summary gives the
     grammatical person that the set has in each voice.
     """
 
     def __init__(self, analysis: Analysis) -> None:
-        self.voices = analysis.voices
-        self.speaks = {
-            voice.speaker: number for number, voice in enumerate(self.voices) if voice.sure
-        }
+        self.voices = voices = analysis.voices
+        self.called = {vocative for _, vocative in vocatives(analysis)}
+        self.roles: dict[Markable, dict[Any, int]] = defaultdict(dict)
+        for number, voice in enumerate(voices):
+            if voice.sure and voice.speaker:
+                self.roles[voice.speaker][number] = 1
+                before = voices[voice.previous]
+                if before.speaker and answers(voice, before):
+                    self.roles[voice.speaker]["answer", number] = 1
+                    self.roles[before.speaker]["answer", number] = 2
 
-    def summarise(self, mention: Markable) -> dict[int, int] | None:
-        person = {"I": 1, "you": 2, "he": 3, "she": 3}.get(mention.family)
+    def summarise(self, mention: Markable) -> dict[Any, int] | None:
         voice = self.voices[mention.voice]
-        sure = mention.voice and mention.person and (person, voice.kind) != (3, "turn")
-        persons = {mention.voice: person} if person and sure else {}
-        if mention in self.speaks:
-            persons[self.speaks[mention]] = 1
-        if voice.kind == "turn" and persons.get(mention.voice) == 1:
-            # Negative keys stand for the change from one turn to the next, with a side each.
-            persons[-mention.voice] = 1
+        place, persons = mention.voice, dict[Any, int]()
+        if place and mention.family == "I":
+            persons[place] = 1
+        elif place and (mention.family == "you" or mention in self.called):
+            persons[place] = 2
+        elif mention.family in ("he", "she") and mention.person and voice.kind == "quote":
+            persons[place] = 3
+        persons |= self.roles.get(mention, {})
+        if voice.kind == "turn" and persons.get(place) == 1:
+            # These keys stand for the change from one turn to the next, with a side each.
+            persons["change", mention.voice] = 1
             if voice.previous and voice.name != self.voices[voice.previous].name:
-                persons[-voice.previous] = 2
+                persons["change", voice.previous] = 2
         return persons or None
 
 
@@ -235,7 +174,7 @@ def standard_constraints(analysis: Analysis) -> list[Constraint[Markable, Any]]:
         NpBound(markables),
         Agreement(),
         SemanticClass(),
-        Contrast(analysis.language),
+        Contrast(analysis),
         Names(markables),
         Speaker(analysis),
     ]

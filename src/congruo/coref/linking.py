@@ -13,11 +13,13 @@ from numpy.typing import NDArray
 from scipy.special import expit, logit
 
 from congruo.coref.analysis import Analysis
+from congruo.coref.lang.base import Language
+from congruo.coref.link_bans import allowed_links
 from congruo.coref.markables import Markable
 from congruo.coref.network import IMPOSSIBLE, probabilities
 from congruo.coref.proposal import Offer, Proposal
-from congruo.coref.readings import ANY, COLLECTIVE, NEUTER_PERSON, PLURAL
-from congruo.coref.rules import CONFIDENCE, RULES
+from congruo.coref.readings import ANY
+from congruo.coref.rules import CONFIDENCE, RULES, cataphora
 from congruo.coref.schemes import Scheme
 from congruo.solve.problem import SEED
 
@@ -27,6 +29,9 @@ from congruo.solve.problem import SEED
 RIVAL_WEIGHT = 0.15
 FALLBACK_ODDS = 0.2
 LEAST_PROBABILITY = 0.003
+EAGERNESS = 0.55  # the part of the threshold that a pronoun needs in an eager scheme
+# A rule's links come before all of the model's, but for these, which a surer one can overrule.
+_RULE_COSTS = {"addressee": 0.05, "acronym": 0.05, "cataphora": SEED}
 
 
 class Guesses(NamedTuple):
@@ -52,14 +57,18 @@ def propose(
         for mention, target in RULES[name](analysis):
             if admitted[mention.index] and admitted[target.index]:
                 reasons[min(mention.index, target.index), max(mention.index, target.index)] = name
-                ruled[mention.index] |= mention.pronoun is not None
-                forward[mention.index] |= target.index > mention.index
+                if name not in _RULE_COSTS:
+                    ruled[mention.index] |= mention.pronoun is not None
+                    forward[mention.index] |= target.index > mention.index
     possible = admitted[:, None] & admitted[guesses.candidates] & ~forward[:, None]
-    if analysis.language.grammatical_gender:
-        possible &= _genders_agree(markables, guesses.candidates)
-    if scheme.groups:
-        possible &= ~_one_of_several(markables, guesses.candidates)
-    antecedents, shares, wanted = _rank_entities(guesses, possible, threshold)
+    possible &= allowed_links(analysis, scheme, guesses.candidates)
+    eager = [scheme.eager and _seldom_alone(m, analysis.language) for m in markables]
+    thresholds = np.where(eager, EAGERNESS * threshold, threshold)[:, None]
+    antecedents, shares, wanted = _rank_entities(guesses, possible, thresholds)
+    for pronoun, subject in cataphora(analysis):
+        if not wanted[pronoun.index, 0] and admitted[pronoun.index] and admitted[subject.index]:
+            reasons[pronoun.index, subject.index] = "cataphora"
+            forward[pronoun.index] = True
     seeds = np.zeros_like(wanted)
     seeds[:, 0] = wanted[:, 0] & ~ruled
     bound = _bound(markables, scheme, admitted & ~forward, antecedents[:, 0], seeds[:, 0])
@@ -74,7 +83,10 @@ def propose(
     columns = (antecedents[kept], np.nonzero(kept)[0], costs[kept], confidences)
     rows = zip(*(column.tolist() for column in columns), strict=True)
     offers = [Offer(i, j, cost, confidence, "model") for i, j, cost, confidence in rows]
-    offers += [Offer(i, j, 0, CONFIDENCE[name], name) for (i, j), name in reasons.items()]
+    offers += [
+        Offer(i, j, _RULE_COSTS.get(name, 0), CONFIDENCE[name], name)
+        for (i, j), name in reasons.items()
+    ]
     return Proposal(offers, np.flatnonzero(bound).tolist(), np.flatnonzero(wanted[:, 0]).tolist())
 
 
@@ -84,16 +96,10 @@ def calibrated(shares: NDArray[Any], calibration: tuple[float, float]) -> NDArra
     return expit(slope * logit(shares.astype(np.float64).clip(1e-4, 1 - 1e-4)) + intercept)
 
 
-def _genders_agree(markables: list[Markable], candidates: NDArray[np.int32]) -> NDArray[np.bool_]:
-    """A pronoun takes the grammatical gender of the noun that it picks up.
-
-    This binds single links, not sets: *der Ort ... er ... die Stadt ... sie* is one entity.
-    """
-    pronouns = np.array(
-        [m.readings if m.pronoun and m.person in (0, 3) else ANY for m in markables]
-    )
-    antecedents = np.array([grammatical_readings(m) for m in markables])
-    return (pronouns[:, None] & antecedents[candidates]) > 0
+def _seldom_alone(markable: Markable, language: Language) -> bool:
+    """German *es* is the exception: more often than not it stands for no noun."""
+    vague = language.grammatical_gender and markable.family == "it"
+    return markable.kind == "personal" and markable.person in (0, 3) and not vague
 
 
 def _likely_agree(markables: list[Markable], candidates: NDArray[np.int32]) -> NDArray[np.bool_]:
@@ -103,32 +109,8 @@ def _likely_agree(markables: list[Markable], candidates: NDArray[np.int32]) -> N
     return (pronouns[:, None] & likely[candidates]) > 0
 
 
-def _one_of_several(markables: list[Markable], candidates: NDArray[np.int32]) -> NDArray[np.bool_]:
-    """*They* can be one named person, but not where it could as well be two: *Ida met Tom.*"""
-    named = np.array([bool(m.names) and m.traits["person"] > 0.5 for m in markables])
-    named &= [m.likely != PLURAL for m in markables]
-    individual = named | [m.family in ("he", "she") for m in markables]
-    sentence = np.array([m.head.sentence for m in markables])
-    who = np.array([hash(m.names[-1:] or m.family) for m in markables])[candidates]
-    near = individual[candidates] & (sentence[:, None] - sentence[candidates] <= 2)
-    near &= candidates >= 0
-    first = np.take_along_axis(who, near.argmax(axis=1)[:, None], axis=1)
-    several = (near & (who != first)).any(axis=1) & [m.family == "they" for m in markables]
-    return several[:, None] & individual[candidates]
-
-
-def grammatical_readings(markable: Markable) -> int:
-    """The readings open to a pronoun that picks this markable up, where its form shows them."""
-    if markable.pronoun and markable.person == 3:
-        return markable.readings & ~NEUTER_PERSON  # only a noun licenses es ... sie
-    shown = markable.head.pos == "NOUN" and markable.determiner in ("definite", "indefinite")
-    if not shown or markable.kind == "coordination" or markable.likely == PLURAL:
-        return ANY
-    return markable.likely | markable.readings & COLLECTIVE
-
-
 def _rank_entities(
-    guesses: Guesses, possible: NDArray[np.bool_], threshold: float
+    guesses: Guesses, possible: NDArray[np.bool_], threshold: NDArray[np.float64]
 ) -> tuple[NDArray[np.int32], NDArray[np.float32], NDArray[np.bool_]]:
     """Each row's antecedents, best first, their probabilities, and which of them are wanted.
 

@@ -41,6 +41,7 @@ class Markable:
     likely: int = ANY  # those that its form suggests
     traits: Mapping[str, float] = field(default_factory=lambda: _NO_TRAITS, repr=False)
     set_off: bool = False  # by punctuation on both sides, as an address is
+    describes: bool = False  # a predicate that only says what its subject is
     index: int = 0
     text: str = ""
     parent: Markable | None = field(default=None, repr=False)  # the noun phrase around it
@@ -78,10 +79,15 @@ def find_markables(
             continue
         conjunct = token.rel == "conj" and token.head is not None
         markable.role = token.head.rel if conjunct and token.head else token.rel
+        markable.describes = _describes(markable, language)
         found.append(markable)
         if partners := conjuncts(token):
             found.append(_coordination(markable, partners, tokens, language))
-    return arrange(found, tokens)
+    for markable in arrange(found, tokens):
+        parent = markable.parent  # the parser can hang a short turn on its label
+        if parent and parent.head.index in labels and markable.left > parent.head.index + 1:
+            markable.parent = None
+    return found
 
 
 def markable_for(
@@ -97,6 +103,18 @@ def markable_for(
         markable = _phrase(head, tokens, language, lexicon)
     markable.left, markable.right, markable.role = first, last, head.rel
     return markable
+
+
+def _describes(markable: Markable, language: Language) -> bool:
+    """Not so in *There was a king*, *This is my aunt* or *The winner is Tom*."""
+    if markable.role != "pred" or markable.pronoun or markable.head.pos == "PROPN":
+        return False
+    verb = next((token for token in markable.head.ancestors() if token.pos in VERBS), None)
+    for subject in (c for c in verb.children if c.rel in ("subj", "expl")) if verb else ():
+        pronoun = language.pronoun(subject)
+        if language.is_pleonastic(subject) or (pronoun and pronoun.family in ("this", "these")):
+            return False
+    return True
 
 
 def _pronoun(token: Token, pronoun: Pronoun) -> Markable:
@@ -191,7 +209,10 @@ def _phrase(head: Token, tokens: Sequence[Token], language: Language, lexicon: L
     markable.readings, markable.likely = language.agreement(head, markable.traits)
     titled = parts[0].lower in language.titles
     sexed = [lexicon.traits[name.row, -2:].max() for name in names]  # 1 for a common first name
-    if names and head.entity == "person" and sexed[0] >= 0.7 and (len(names) > 1 or not titled):
+    # The recogniser misses many a first name that stands alone.
+    bare = head.pos == "PROPN" and not head.entity and left == right
+    personal = head.entity == "person" or (bare and markable.traits["person"] > 0.85)
+    if names and personal and sexed[0] >= 0.7 and (len(names) > 1 or not titled):
         # What stands before a title is another: "the Reverend Mr. Hill".
         honorific = any(p.index > names[0].index and p.lower in language.titles for p in parts)
         markable.first_name = "" if honorific else markable.names[0]
@@ -242,7 +263,7 @@ def _coordination(
     stems = [first.stem, *(language.stem(partner) for partner in partners)]
     whole = Markable(first.head, "coordination", first.left, right, stem="+".join(sorted(stems)))
     whole.modifiers, whole.determiner, whole.role = tuple(stems), first.determiner, first.role
-    whole.traits, whole.likely = first.traits, PLURAL | COLLECTIVE
+    whole.traits, whole.likely, whole.describes = first.traits, PLURAL | COLLECTIVE, first.describes
     return whole
 
 

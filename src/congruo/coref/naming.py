@@ -127,6 +127,7 @@ def _best(members: Sequence[Markable]) -> Markable | None:
                 min(len(m.names), 2),
                 m.head.pos == "PROPN",
                 m.role != "poss",
+                not m.set_off,
                 uses[m.text],
             ),
         )

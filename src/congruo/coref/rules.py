@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Iterator
 
+from congruo.coref.address import listeners, vocatives
 from congruo.coref.analysis import Analysis
 from congruo.coref.lexicon import CLASSES
 from congruo.coref.markables import Markable
@@ -95,10 +96,17 @@ def name(analysis: Analysis) -> Pairs:
 
 
 def speaker(analysis: Analysis) -> Pairs:
-    """*I* is whoever said *I* last in this quotation or role, or else its speaker."""
+    """*I* is whoever said *I* last in this quotation or role, or else its speaker.
+
+    *We* is the speakers, if they are several.
+    """
     latest: dict[int | str, Markable] = {}
     for markable in analysis.markables:
         voice = analysis.voices[markable.voice]
+        if markable.family == "we" and voice.sure and voice.kind == "quote" and voice.speaker:
+            several = voice.speaker.likely == PLURAL and voice.speaker.person == 3
+            if several and markable.voice not in latest:
+                yield (latest.setdefault(markable.voice, markable), voice.speaker)
         labelled = voice.kind == "turn" and markable is voice.speaker
         if not markable.voice or not (markable.family == "I" or labelled):
             continue
@@ -111,7 +119,62 @@ def speaker(analysis: Analysis) -> Pairs:
         latest[role] = markable
 
 
+def addressee(analysis: Analysis) -> Pairs:
+    """*You* is whom the sentence calls on, or else whom the quotation is said to."""
+    yield from (dict(listeners(analysis)) | dict(vocatives(analysis))).items()
+
+
+def acronym(analysis: Analysis) -> Pairs:
+    """Capitals stand for the last name with these initials: *the United Nations ... the UN*."""
+    tokens, spelled = analysis.parse.tokens, dict[str, Markable]()
+    for markable in analysis.markables:
+        if markable.kind not in ("name", "noun") or markable.role == "compound":
+            continue
+        form, phrase = markable.head.form, tokens[markable.left : markable.right + 1]
+        if form.isupper() and not markable.modifiers:
+            if full := spelled.get(form.replace(".", "")):
+                yield markable, full
+            continue
+        capitals = [t for t in phrase if t.form[0].isupper() and t.rel not in ("det", "poss")]
+        bracket = markable.right + 1 < len(tokens) and tokens[markable.right + 1].form == "("
+        # German nouns all have capitals, so a name must show in a tag or an adjective.
+        if capitals[1:] and (bracket or any(t.pos in ("PROPN", "ADJ") for t in capitals)):
+            spelled["".join(token.form[0] for token in capitals)] = markable
+
+
+def cataphora(analysis: Analysis) -> Pairs:
+    """In *When she came, Ida ...* and *In her talk, Ida ...*, the subject is the pronoun's guess.
+
+    This is no sure link. It serves a pronoun for which the model finds no antecedent.
+    """
+    for m in analysis.markables:
+        if m.kind not in ("personal", "possessive") or m.person not in (0, 3):
+            continue
+        fronted = ("advcl", "obl") if m.kind == "possessive" else ("advcl",)
+        if m.kind == "personal" and m.family == "it":
+            continue
+        for part in m.head.ancestors():
+            verb = part.head if part.rel in fronted else None
+            subject = analysis.by_head.get(verb.child("subj")) if verb else None
+            if subject and subject.left > part.right and subject.voice == m.voice:
+                if subject.pronoun is None and subject.likely & m.likely:
+                    yield m, subject
+                break
+
+
 # The share of each rule's links that gold chains confirm: docs/rules.md. No corpus here
 # has enough appositions to tell, so that figure is a guess.
-CONFIDENCE = {"speaker": 0.98, "relative": 0.8, "reflexive": 0.92, "apposition": 0.8, "name": 0.98}
-RULES = {rule.__name__: rule for rule in (speaker, relative, reflexive, apposition, name)}
+CONFIDENCE = {
+    "speaker": 0.98,
+    "addressee": 0.9,
+    "relative": 0.8,
+    "reflexive": 0.92,
+    "apposition": 0.8,
+    "name": 0.98,
+    "acronym": 0.9,
+    "cataphora": 0.6,
+}
+RULES = {
+    rule.__name__: rule
+    for rule in (speaker, addressee, relative, reflexive, apposition, name, acronym)
+}

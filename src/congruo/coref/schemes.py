@@ -11,13 +11,15 @@ from congruo.coref.markables import Markable
 class Scheme:
     """The rules of a scheme. A model that trained on it learns the rest from the corpus."""
 
-    links: tuple[str, ...] = ("speaker", "reflexive")  # the rules that make links
+    links: tuple[str, ...] = ("speaker", "addressee", "reflexive")  # the rules that make links
     bound: tuple[str, ...] = ("possessive",)  # the pronouns that need an antecedent
     singletons: bool = False  # the corpus marks them, so a model can learn what they are
     groups: bool = False  # a plural pronoun can stand for several entities
     relatives: bool = False
     reflexives: bool = True
     predicatives: bool = True
+    indefinites: bool = True  # "a man" can take an antecedent
+    eager: bool = False  # a personal pronoun takes its best antecedent on less evidence
     compounds: bool = True  # the first noun of "art museum"
     prepositions: bool = False  # inside the span
     clauses: bool = True  # relative clauses and appositions inside the span
@@ -28,24 +30,31 @@ class Scheme:
             return self.relatives
         if markable.kind == "reflexive":
             return self.reflexives
-        if markable.role == "pred" and markable.pronoun is None:
+        if markable.describes:
             return self.predicatives
         return self.compounds or markable.role != "compound" or markable.kind == "name"
 
 
 SCHEMES = {
     "general": Scheme(
-        links=("speaker", "relative", "reflexive", "apposition", "name"),
+        links=("speaker", "addressee", "relative", "reflexive", "apposition", "name", "acronym"),
         bound=("possessive", "relative"),
         groups=True,
         relatives=True,
         predicatives=False,
         compounds=False,
         clauses=False,
+        indefinites=False,
+        eager=True,
     ),
     "gum": Scheme(singletons=True),
     "ontonotes": Scheme(),
     "litbank": Scheme(bound=(), singletons=True),
-    "pcc": Scheme(links=("speaker", "name"), reflexives=False, prepositions=True),
+    "pcc": Scheme(
+        links=("speaker", "addressee", "name", "acronym"),
+        reflexives=False,
+        prepositions=True,
+        indefinites=False,
+    ),
     "gerdracor": Scheme(relatives=True),
 }

@@ -10,6 +10,7 @@ from congruo.coref.schemes import Scheme
 from congruo.coref.syntax import Token
 
 Span = tuple[int, int]  # first and last word
+_NAME_PARTS = ("name", "compound", "det")
 _OPENING, _CLOSING = "([{„“‚‘«»", ")]}“”‘’»«"
 
 
@@ -17,6 +18,8 @@ def adapt(markable: Markable, span: Span, tokens: Sequence[Token], scheme: Schem
     """Apply a scheme's span rules to the span that the model found."""
     head = markable.head
     first, last = (head.index, head.index) if markable.pronoun else span
+    if not scheme.clauses and markable.kind == "name":  # the model may be unsure of a first part
+        first = min([first, *(c.left for c in head.children if c.rel in _NAME_PARTS)])
     case = next((c for c in head.children if c.rel == "case" and c.index < head.index), None)
     if case is not None and not scheme.prepositions:
         first = max(first, case.index + 1)

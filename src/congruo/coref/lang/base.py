@@ -56,6 +56,7 @@ class Language(ABC):
     titles: Mapping[str, int]  # form -> the readings that it makes sure, or 0
     headings: frozenset[str]  # look like a speaker's label, but are none
     contrasts: Mapping[str, tuple[int, int]]  # adjectives that exclude each other
+    others: frozenset[str]  # "other" in all its forms
     place_adverbs: frozenset[str]
     conjunction: str
     shared_possessive: bool  # Ida and Tom's, but Idas und Toms

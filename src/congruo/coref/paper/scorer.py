@@ -11,7 +11,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from congruo.coref.analysis import Analysis
-from congruo.coref.constraints import Agreement, Binding, NpBound, SemanticClass
+from congruo.coref.binding import Binding, NpBound
+from congruo.coref.constraints import Agreement, SemanticClass
 from congruo.coref.markables import Markable
 from congruo.coref.model import Model
 from congruo.coref.paper.pairs import Indices, pair_vectors, window_pairs

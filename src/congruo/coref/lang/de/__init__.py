@@ -38,6 +38,7 @@ class German(Language):
     titles = words.TITLES
     headings = words.HEADINGS
     contrasts = words.CONTRASTS
+    others = frozenset("andere anderem anderen anderer anderes andre andren andrer".split())
     place_adverbs = frozenset({"hier", "dort"})
     conjunction = "und"
     shared_possessive = False
@@ -57,7 +58,7 @@ class German(Language):
         elif lower in words.PERSONAL:
             found = _personal(token)
         elif lower in words.D_READINGS and tag in ("PRELS", "PRELAT", "PDS"):
-            return _d_pronoun(token, "demonstrative" if tag == "PDS" else "relative")
+            return _d_pronoun(token, "relative" if _is_relative(token) else "demonstrative")
         elif lower in ("dessen", "deren"):
             return _d_pronoun(token, "demonstrative")
         else:
@@ -78,7 +79,7 @@ class German(Language):
             *(child for child in verb.children if verb.pos == "AUX" and child.pos != "NOUN"),
         ]
         weather = any(part.lower.startswith(words.WEATHER_STEMS) for part in chain)
-        impersonal = weather or verb.lemma == "geben"
+        impersonal = weather or verb.lemma == "geben" or _is_set_phrase(verb)
         announces_clause = any(child.dep == "re" for child in token.children)
         return token.rel == "expl" or announces_clause or (token.rel == "subj" and impersonal)
 
@@ -129,6 +130,26 @@ class German(Language):
     def stem(self, token: Token) -> str:
         word = token.lower if token.pos == "PROPN" else token.lemma
         return _ENDING.sub("", word.rstrip("'.").translate(_PLAIN))
+
+
+def _is_relative(token: Token) -> bool:
+    """*ein Mädchen, das lebte im Wald* has a main clause's order, and so misleads the tagger."""
+    verb = token.head
+    return token.tag != "PDS" or bool(verb and verb.rel == "relcl" and verb.left == token.index)
+
+
+def _is_set_phrase(verb: Token) -> bool:
+    """*Es wurde dunkel*, *Es geht um Geld*, *Es war einmal ein König*."""
+    predicate = verb.child("pred")
+    below = [*verb.children, *(c for child in verb.children for c in child.children)]
+    forms = {token.lower for token in below if token.rel in ("case", "advmod", "pred", "mark")}
+    if verb.lemma == "tun" and any(child.lower == "leid" for child in verb.children):
+        return True
+    copula = any(part.lemma == "sein" for part in (verb, *verb.children))
+    if copula and predicate is not None and predicate.pos == "NOUN":
+        once = any(child.lower == "einmal" for child in verb.children)
+        return once or (predicate.lower in words.TIMES and not predicate.child("det"))
+    return not forms.isdisjoint(words.IMPERSONAL.get(verb.lemma, ()))
 
 
 def _verb_number(subject: Token) -> str | None:

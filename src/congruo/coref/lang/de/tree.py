@@ -63,7 +63,7 @@ def _main_verb(auxiliary: Token) -> Token | None:
 
 def _relation(token: Token) -> str:
     dep, verbal = token.dep, token.pos in VERBS
-    if dep in ("nk", "pnc") and _is_genitive_name(token):
+    if dep in ("nk", "pnc") and _is_genitive(token):
         return "poss"
     if dep == "nk":
         return "poss" if token.tag == "PPOSAT" else _KERNEL.get(token.pos, "other")
@@ -76,8 +76,9 @@ def _relation(token: Token) -> str:
     return _RELATIONS.get(dep, "other")
 
 
-def _is_genitive_name(token: Token) -> bool:
-    """Annas Freund, which the parser can take for one name."""
+def _is_genitive(token: Token) -> bool:
+    """Annas Freund and des Arztes Tasche, which the parser can take for one name or noun."""
     head = token.head
     before_noun = head is not None and head.pos == "NOUN" and head.index > token.index
-    return before_noun and token.pos == "PROPN" and token.lower.endswith(("s", "'"))
+    marked = token.pos == "PROPN" or any(c.lower in ("des", "eines") for c in token.children)
+    return before_noun and marked and token.lower.endswith(("s", "'"))

@@ -106,4 +106,13 @@ CONTRASTS = scales(
 )
 HEADINGS = frozenset("kapitel teil buch akt aufzug auftritt szene scene bild abschnitt".split())
 WEATHER_STEMS = tuple("regne geregnet schnei geschneit hagel donner niesel dämmer blitzte".split())
+TIMES = frozenset("tag nacht morgen mittag abend mitternacht uhr zeit sommer winter".split())
+# With these words beside the verb, its subject "es" refers to nothing.
+IMPERSONAL = {
+    "sein": frozenset("spät früh windig neblig".split()),
+    "werden": TIMES | frozenset("dunkel finster hell spät".split()),
+    "gehen": frozenset("um darum".split()),
+    "heißen": frozenset("dass daß".split()),
+    "handeln": frozenset("um darum".split()),
+}
 NEUTER_PEOPLE = frozenset("mädchen mädel fräulein weib frauenzimmer".split())

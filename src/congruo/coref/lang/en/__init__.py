@@ -44,6 +44,7 @@ class English(Language):
     titles = words.TITLES
     headings = words.HEADINGS
     contrasts = words.CONTRASTS
+    others = frozenset({"other", "another"})
     place_adverbs = frozenset({"here", "there"})
     conjunction = "and"
     shared_possessive = True
@@ -54,6 +55,8 @@ class English(Language):
     def reshape(self, tokens: Sequence[Token]) -> None:
         for token in tokens:
             token.rel = _RELATIONS.get(token.dep, "other")
+            if token.pos == "PRON" and token.form.isupper() and _has_article(token):
+                token.pos, token.tag = "PROPN", "NNP"  # the WHO, the US
             head = token.head
             if token.rel == "compound" and head is not None and head.pos == "PROPN":
                 one_name = token.entity == "person" and token.entity_start == head.entity_start
@@ -88,6 +91,8 @@ class English(Language):
             return True
         if predicate and predicate.lower in words.WEATHER_WORDS and not predicate.child("det"):
             return True
+        if predicate and verb.lemma in ("get", "grow") and predicate.lower in words.TIMES_OF_DAY:
+            return True
         clauses = [
             child
             for child in verb.children + (predicate.children if predicate else [])
@@ -99,7 +104,9 @@ class English(Language):
                 return True
         # "It is hard to see the point", but not "It is hard to see".
         adjective = verb.lemma == "be" and predicate is not None and predicate.pos == "ADJ"
-        return adjective and any(c.tag == "VB" and c.child("obj", "comp") for c in clauses)
+        judging = predicate is not None and predicate.lower in words.JUDGING
+        infinitives = [clause for clause in clauses if clause.tag == "VB"]
+        return adjective and any(judging or c.child("obj", "comp") for c in infinitives)
 
     def needs_reflexive(self, pronoun: Token) -> bool:
         # Not in "He took it with him", nor in "She looked around her".
@@ -146,3 +153,7 @@ class English(Language):
 
     def stem(self, token: Token) -> str:
         return token.lemma.removesuffix(".")
+
+
+def _has_article(token: Token) -> bool:
+    return any(child.lower == "the" and child.index < token.index for child in token.children)

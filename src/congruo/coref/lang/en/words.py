@@ -80,8 +80,10 @@ HEADINGS = frozenset("chapter part book act scene section volume figure table no
 WEATHER_VERBS = frozenset("rain snow hail drizzle sleet thunder".split())
 WEATHER_WORDS = frozenset(
     """raining snowing sunny rainy cloudy windy foggy stormy snowy midnight noon o'clock dusk dawn
-    morning evening night""".split()
+    morning evening night time""".split()
 )
+TIMES_OF_DAY = frozenset("dark darker light late".split())  # after "get" or "grow"
+JUDGING = frozenset("important necessary essential vital crucial advisable wise".split())
 RAISING_VERBS = frozenset("seem appear happen turn occur follow".split())
 PLURAL_IN_SENSE = frozenset("people police folk cattle clergy".split())
 SINGULAR_IN_SENSE = frozenset("news series species means data media headquarters".split())
