@@ -1,11 +1,14 @@
 """One scorer under three decoders: CoNLL F1, and the links that break a constraint.
 
 python tools/compare_decoders.py MODEL FILE,SCHEME...
+
+A % in MODEL and FILE stands for each fold of `models/train.sh`, and their results are pooled.
 """
 
 from __future__ import annotations
 
 import sys
+from collections.abc import Iterator
 from itertools import pairwise
 
 import numpy as np
@@ -16,7 +19,7 @@ from congruo.coref.network import IMPOSSIBLE
 from congruo.coref.settling import Options, settle
 from congruo.coref.training.corpora import words_only
 from congruo.document import Document, number_chains
-from congruo.formats.conllu import read_conllu
+from congruo.formats.conllu import ConlluDocument, read_conllu
 from congruo.formats.corefud import with_entities
 from congruo.formats.trees import Trees
 from congruo.metrics import scoring
@@ -43,6 +46,13 @@ def violations(evidence: Evidence, clusters: list[list[int]], names: tuple[str, 
     return sum(not sets.join(chain[0], later) for chain in clusters for _, later in pairwise(chain))
 
 
+def scored(model: str, path: str, scheme: str) -> Iterator[tuple[ConlluDocument, Evidence]]:
+    for fold in "123" if "%" in path else "1":
+        resolver = congruo.load(model.replace("%", fold), scheme=scheme)
+        for key in read_conllu(path.replace("%", fold)):
+            yield key, resolver(words_only(key))._evidence
+
+
 def conll(counts: np.ndarray) -> float:
     return 100 * scoring.summarise([counts.sum(axis=0)])["conll"].f1
 
@@ -55,9 +65,8 @@ DECODERS = {
 
 for argument in sys.argv[2:]:
     path, scheme = argument.rsplit(",", 1)
-    resolver, counts, broken = congruo.load(sys.argv[1], scheme=scheme), [], []
-    for key in read_conllu(path):
-        evidence = resolver(words_only(key))._evidence
+    counts, broken = [], []
+    for key, evidence in scored(sys.argv[1], path, scheme):
         counts.append([])
         broken.append([])
         for decode in DECODERS.values():
@@ -73,4 +82,7 @@ for argument in sys.argv[2:]:
     for k, name in enumerate(DECODERS):
         low, high = interval(table, lambda rows, k=k: conll(rows[:, k]) - conll(rows[:, 0]))
         faults = dict(zip(VIOLATIONS, np.sum(broken, axis=0)[k].tolist(), strict=True))
-        print(f"  {name:16} {conll(table[:, k]):.1f} (gain {low:+.1f} to {high:+.1f}) {faults}")
+        score = "{:.1f} ({:.1f} to {:.1f})".format(
+            conll(table[:, k]), *interval(table[:, k], conll)
+        )
+        print(f"  {name:16} {score}, gain {low:+.1f} to {high:+.1f}, {faults}")
