@@ -104,7 +104,7 @@ class Contrast(Values):
             yield ("name", len(mention.names)), mention.names[-1]
         for child in head.children:
             owner = self.by_head.get(child) if child.rel == "poss" else None
-            if child.rel == "amod" and child.lower in self.contrasts and mention.kind == "noun":
+            if child.rel in ("amod", "compound") and child.lower in self.contrasts:
                 yield self.contrasts[child.lower]
             elif child.rel == "nummod":
                 yield ("number", child.form.isdigit(), child.index < head.index), child.lower

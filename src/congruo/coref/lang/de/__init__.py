@@ -74,9 +74,10 @@ class German(Language):
         if token.lower not in ("es", "'s") or token.head is None:
             return False
         verb = token.head
+        auxiliary = verb.pos == "AUX" or verb.lemma in ("beginnen", "fangen", "anfangen", "hören")
         chain = [
             verb,
-            *(child for child in verb.children if verb.pos == "AUX" and child.pos != "NOUN"),
+            *(child for child in verb.children if auxiliary and child.pos != "NOUN"),
         ]
         weather = any(part.lower.startswith(words.WEATHER_STEMS) for part in chain)
         impersonal = weather or verb.lemma == "geben" or _is_set_phrase(verb)
@@ -144,6 +145,8 @@ def _is_set_phrase(verb: Token) -> bool:
     below = [*verb.children, *(c for child in verb.children for c in child.children)]
     forms = {token.lower for token in below if token.rel in ("case", "advmod", "pred", "mark")}
     if verb.lemma == "tun" and any(child.lower == "leid" for child in verb.children):
+        return True
+    if "draußen" in forms and not forms.isdisjoint(words.TEMPERATURES):
         return True
     copula = any(part.lemma == "sein" for part in (verb, *verb.children))
     if copula and predicate is not None and predicate.pos == "NOUN":

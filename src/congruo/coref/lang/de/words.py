@@ -101,12 +101,17 @@ TITLES = forms(
 CONTRASTS = scales(
     """rot grün blau gelb schwarz weiß/weiss braun grau; erst zweit dritt viert fünft sechst siebt;
     link recht; ober unter; vorder hinter; inner äußer; nördlich südlich; östlich westlich;
-    älter jünger; groß/gross klein; männlich weiblich; positiv negativ""",
+    älter jünger; alt neu; groß/gross klein; lang kurz; hoh niedrig; breit schmal; dick dünn;
+    heiß/heiss/warm kalt; männlich weiblich; öffentlich privat; positiv negativ; vorig nächst;
+    hölzern eisern silbern golden gläsern steinern ledern;
+    deutsch französisch italienisch spanisch englisch russisch polnisch niederländisch schwedisch
+    griechisch türkisch chinesisch japanisch indisch kanadisch mexikanisch brasilianisch""",
     endings=("e", "em", "en", "er", "es"),
 )
 HEADINGS = frozenset("kapitel teil buch akt aufzug auftritt szene scene bild abschnitt".split())
 WEATHER_STEMS = tuple("regne geregnet schnei geschneit hagel donner niesel dämmer blitzte".split())
 TIMES = frozenset("tag nacht morgen mittag abend mitternacht uhr zeit sommer winter".split())
+TEMPERATURES = frozenset("kalt warm heiß kühl dunkel hell still".split())  # with "draußen"
 # With these words beside the verb, its subject "es" refers to nothing.
 IMPERSONAL = {
     "sein": frozenset("spät früh windig neblig".split()),

@@ -93,6 +93,10 @@ class English(Language):
             return True
         if predicate and verb.lemma in ("get", "grow") and predicate.lower in words.TIMES_OF_DAY:
             return True
+        if predicate and predicate.lower in words.TEMPERATURES:
+            around = verb.children + predicate.children
+            if any(token.lower == "outside" and not token.children for token in around):
+                return True
         clauses = [
             child
             for child in verb.children + (predicate.children if predicate else [])

@@ -73,8 +73,13 @@ TITLES = forms(
 CONTRASTS = scales(
     """red green blue yellow black white brown grey/gray orange purple pink;
     first second third fourth fifth sixth seventh eighth ninth tenth; left right; upper lower;
-    front rear; inner outer; northern southern; eastern western; older/elder younger;
-    big/large small; male female; positive negative; horizontal vertical"""
+    front rear/back; top bottom; inner outer; north/northern south/southern;
+    east/eastern west/western; older/elder younger; old new; big/large small; long short;
+    high low; wide narrow; thick thin; hot/warm cold; male female; public private;
+    positive negative; horizontal vertical; previous next;
+    wooden/wood metal/iron/steel plastic glass paper stone leather;
+    german french italian spanish english russian polish dutch swedish greek turkish chinese
+    japanese indian canadian mexican brazilian"""
 )
 HEADINGS = frozenset("chapter part book act scene section volume figure table note".split())
 WEATHER_VERBS = frozenset("rain snow hail drizzle sleet thunder".split())
@@ -83,6 +88,7 @@ WEATHER_WORDS = frozenset(
     morning evening night time""".split()
 )
 TIMES_OF_DAY = frozenset("dark darker light late".split())  # after "get" or "grow"
+TEMPERATURES = frozenset("cold warm hot cool chilly dark".split())  # with "outside"
 JUDGING = frozenset("important necessary essential vital crucial advisable wise".split())
 RAISING_VERBS = frozenset("seem appear happen turn occur follow".split())
 PLURAL_IN_SENSE = frozenset("people police folk cattle clergy".split())
