@@ -160,6 +160,7 @@ def test_constraints_refuse_what_grammar_forbids_and_no_more(lang, text, phrases
             "Die Europäische Union tagt. Die EU spart.",
             [("Die EU", "Die Europäische Union")],
         ),
+        ("acronym", "en", "Tom Voss came home. The TV was on.", []),
         ("acronym", "en", "The United Nations met. The EU agreed.", []),
         ("name", "en", "Mary Hill came. Hill left.", [("Hill", "Mary Hill")]),
         ("name", "en", "Mary Hill met John Hill. Hill left.", []),

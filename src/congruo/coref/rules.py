@@ -138,7 +138,8 @@ def acronym(analysis: Analysis) -> Pairs:
         capitals = [t for t in phrase if t.form[0].isupper() and t.rel not in ("det", "poss")]
         bracket = markable.right + 1 < len(tokens) and tokens[markable.right + 1].form == "("
         # German nouns all have capitals, so a name must show in a tag or an adjective.
-        if capitals[1:] and (bracket or any(t.pos in ("PROPN", "ADJ") for t in capitals)):
+        named = bracket or any(token.pos in ("PROPN", "ADJ") for token in capitals)
+        if named and len(capitals) >= 2 + (markable.head.entity == "person"):  # JFK, but not TV
             spelled["".join(token.form[0] for token in capitals)] = markable
 
 
