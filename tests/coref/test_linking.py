@@ -61,10 +61,13 @@ def test_a_pronoun_takes_its_one_likely_antecedent(lang, text, expected):
     [
         ("en", "The man left. The other man stayed."),
         ("de", "Der Mann ging. Der andere Mann blieb."),
+        ("en", "Lake Erie froze. Lake Huron did not."),
+        ("en", "New York is big. New Jersey is near."),
+        ("en", "Oxford University won. Cambridge University lost."),
         ("de", "Ein Mann kam herein. Ein Mann ging hinaus."),
     ],
 )
-def test_what_is_marked_as_new_takes_no_antecedent(lang, text):
+def test_what_is_marked_as_different_takes_no_antecedent(lang, text):
     assert chains(lang, text) == []
 
 

@@ -18,6 +18,7 @@ def allowed_links(
     """Which of its candidates each markable may take as its antecedent."""
     markables, language = analysis.markables, analysis.language
     allowed = ~_speaker_and_hearer(analysis, candidates)
+    allowed &= ~_siblings(markables, candidates)
     other = np.array([any(c.lower in language.others for c in m.head.children) for m in markables])
     allowed &= ~other[:, None] | other[candidates]  # "the other man" is not "the man"
     if not scheme.indefinites:
@@ -44,6 +45,22 @@ def _speaker_and_hearer(analysis: Analysis, candidates: NDArray[np.int32]) -> ND
     speakers = [analysis.voices[m.voice].speaker if m.family == "you" else None for m in markables]
     own = np.array([speaker.index if speaker else -1 for speaker in speakers])
     return ((side[:, None] * side[candidates] < 0) & close) | (own[:, None] == candidates)
+
+
+def _siblings(markables: list[Markable], candidates: NDArray[np.int32]) -> NDArray[np.bool_]:
+    """Names of two words that differ in just one: *Lake Erie*, *Lake Huron*.
+
+    People are left to `Names`, since they have nicknames.
+    """
+    numbers: dict[str, int] = {}
+    words = np.full((len(markables), 2), -1)
+    for m in markables:
+        if m.kind == "name" and len(m.modifiers) == 1 and m.traits["person"] < 0.3:
+            # By their beginnings, so that "Main St." stays "Main Street".
+            parts = [part[:2] for part in (*m.modifiers, m.stem)]
+            words[m.index] = [numbers.setdefault(part, len(numbers)) for part in parts]
+    both = (words[:, :1] >= 0) & (words[candidates, 0] >= 0)
+    return both & ((words[:, None] == words[candidates]).sum(axis=2) == 1)
 
 
 def _genders_agree(markables: list[Markable], candidates: NDArray[np.int32]) -> NDArray[np.bool_]:
