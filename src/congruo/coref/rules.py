@@ -164,7 +164,7 @@ def cataphora(analysis: Analysis) -> Pairs:
 
 
 # The share of each rule's links that gold chains confirm: docs/rules.md. No corpus here
-# has enough appositions to tell, so that figure is a guess.
+# has enough appositions, acronyms or cataphora to tell, so those figures are guesses.
 CONFIDENCE = {
     "speaker": 0.98,
     "addressee": 0.9,
