@@ -12,9 +12,8 @@ import signal
 import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import ProcessPoolExecutor
-from concurrent.futures.process import BrokenProcessPool
-from contextlib import closing
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing, suppress
 from typing import Any, TypeVar
 
 from congruo.document import Document
@@ -45,50 +44,85 @@ def run(
 
 
 class _Pool:
+    """Each worker has a pipe of its own, so its death touches no other document.
+
+    A `ProcessPoolExecutor` can hang or raise if a worker dies while documents are being submitted.
+    """
+
     def __init__(self, job: Job, size: int) -> None:
-        self.job, self.size = job, size
+        self.size = size
         self._before = {name: os.environ.get(name) for name in _THREADS}
         os.environ.update(dict.fromkeys(_THREADS, "1"))  # for the children: a core each
-        self._pool = _new_pool(size)
-        self._pending: dict[int, tuple[Document, Any]] = {}
-        self._count = 0
+        self._threads = ThreadPoolExecutor(size)
+        self._idle = deque(_Worker(job) for _ in range(size))
 
     def submit(self, document: Document) -> Callable[[], Result]:
-        self._count = number = self._count + 1
-        self._start(number, document)
-        return lambda: self._result(number)
+        return self._threads.submit(self._work, document).result
 
-    def _start(self, number: int, document: Document) -> None:
+    def _work(self, document: Document) -> Result:
+        worker = self._idle.pop()
         try:
-            self._pending[number] = (document, self._pool.submit(self.job, document))
-        except BrokenProcessPool:
-            self._pending[number] = (document, None)
-
-    def _result(self, number: int) -> Result:
-        document, future = self._pending.pop(number)
-        if future is not None and not isinstance(future.exception(), BrokenProcessPool):
-            return future.result()
-        # A dead worker takes the pool with it. Alone, this document shows whether it was the cause.
-        self._pool.shutdown()
-        self._pool = _new_pool(self.size)
-        try:
-            result = self._pool.submit(self.job, document).result()
-        except BrokenProcessPool:
-            result, self._pool = _DIED, _new_pool(self.size)
-        for other, (waiting, lost) in list(self._pending.items()):
-            if lost is None or lost.exception() is not None:
-                self._start(other, waiting)
-        return result
+            return worker.ask(document) or worker.ask(document) or _DIED
+        finally:
+            self._idle.append(worker)
 
     def close(self) -> None:
-        self._pool.shutdown(cancel_futures=True)
+        self._threads.shutdown(cancel_futures=True)
+        for worker in self._idle:
+            worker.stop()
         for name, value in self._before.items():
             del os.environ[name]
             os.environ.update({} if value is None else {name: value})
 
 
-def _new_pool(size: int) -> ProcessPoolExecutor:
-    return ProcessPoolExecutor(size, multiprocessing.get_context("spawn"), _follow_parent)
+class _Worker:
+    """A process that starts when it is first asked, and again after it has died."""
+
+    _starting = threading.Lock()  # starting one process also reaps the others
+
+    def __init__(self, job: Job) -> None:
+        self._job = job
+        self._running: tuple[Any, Any] | None = None  # the process, and our end of its pipe
+
+    def ask(self, document: Document) -> Result | None:
+        """The document's result, or None if the process died."""
+        if self._running is None:
+            context = multiprocessing.get_context("spawn")
+            ours, theirs = context.Pipe()
+            process = context.Process(target=_serve, args=(self._job, theirs), daemon=True)
+            with self._starting, theirs:
+                process.start()
+            self._running = process, ours
+        _, pipe = self._running
+        try:
+            pipe.send(document)
+            answer = pipe.recv()
+        except (EOFError, OSError):
+            self.stop()
+            return None
+        if isinstance(answer, Exception):
+            raise answer
+        return answer
+
+    def stop(self) -> None:
+        if self._running is not None:
+            (process, pipe), self._running = self._running, None
+            process.kill()
+            with self._starting:
+                process.join()
+            pipe.close()
+
+
+def _serve(job: Job, pipe: Any) -> None:
+    _follow_parent()
+    with suppress(EOFError, OSError):  # the parent is gone
+        while True:
+            document = pipe.recv()
+            try:
+                answer: Result | Exception = job(document)
+            except Exception as error:  # the parent raises it
+                answer = error
+            pipe.send(answer)
 
 
 def _follow_parent() -> None:
