@@ -18,7 +18,7 @@ import spacy
 from timing import medians
 
 from congruo.coref.lang import LANGUAGES, detect_language
-from congruo.coref.pipelines import locate
+from congruo.coref.parsing.pipelines import locate
 from congruo.formats.sources import read_file
 
 with tempfile.TemporaryDirectory() as name:

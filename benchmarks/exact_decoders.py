@@ -16,12 +16,12 @@ from statistics import median
 
 import numpy as np
 
-from congruo.coref.analysis import analyse
 from congruo.coref.lang import LANGUAGES
-from congruo.coref.model import load_model
-from congruo.coref.paper.scorer import PaperScorer
-from congruo.coref.parsing import parse
-from congruo.coref.schemes import SCHEMES
+from congruo.coref.mentions.analysis import analyse
+from congruo.coref.parsing.parser import parse
+from congruo.coref.rules.schemes import SCHEMES
+from congruo.coref.scorers.model import load_model
+from congruo.coref.scorers.paper.scorer import PaperScorer
 from congruo.coref.training.corpora import words_only
 from congruo.formats.conllu import read_conllu
 from congruo.solve.ilp import Formulation

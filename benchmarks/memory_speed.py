@@ -15,7 +15,7 @@ import numpy as np
 from timing import medians
 
 from congruo import MemoryClassifier
-from congruo.coref.model import INSTANCES, load_model
+from congruo.coref.scorers.model import INSTANCES, load_model
 
 TRAIN, TEST = 200_000, 10_000
 VALUES = (2, 2, 3, 3, 4, 5, 6, 8, 10, 12, 20, 30, 50, 100)

@@ -16,7 +16,7 @@ from timing import medians
 
 import congruo
 from congruo.coref.lang import LANGUAGES
-from congruo.coref.pipelines import locate
+from congruo.coref.parsing.pipelines import locate
 from congruo.formats.sources import read_file
 
 BATCH = 2000  # words

@@ -57,9 +57,9 @@ def chains(document):
 
 
 def analysed(lang, text):
-    from congruo.coref.analysis import analyse
     from congruo.coref.lang import LANGUAGES
-    from congruo.coref.parsing import parse
+    from congruo.coref.mentions.analysis import analyse
+    from congruo.coref.parsing.parser import parse
     from congruo.document import Document
 
     language = LANGUAGES[lang]

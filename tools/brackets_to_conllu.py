@@ -14,7 +14,7 @@ from itertools import count
 from pathlib import Path
 
 from congruo.coref.lang import LANGUAGES
-from congruo.coref.parsing import parse
+from congruo.coref.parsing.parser import parse
 from congruo.document import Document, Entity, Mention
 from congruo.files import read_text, write_text
 from congruo.formats.corefud import from_document, with_entities

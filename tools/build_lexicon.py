@@ -27,8 +27,8 @@ from spacy.vocab import Vocab
 from transformers import AutoModel, AutoTokenizer
 from wordfreq import top_n_list
 
-from congruo.coref.lexicon import CLASSES
-from congruo.coref.pipelines import locate
+from congruo.coref.lang.lexicon import CLASSES
+from congruo.coref.parsing.pipelines import locate
 
 ENCODER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 SIZE = {"en": 80_000, "de": 120_000}

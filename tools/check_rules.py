@@ -9,14 +9,14 @@ import sys
 from collections import Counter, defaultdict
 from itertools import pairwise
 
-from congruo.coref.alignment import Gold
-from congruo.coref.analysis import Analysis, analyse
-from congruo.coref.constraints import standard_constraints
 from congruo.coref.lang import LANGUAGES
-from congruo.coref.model import load_model
-from congruo.coref.parsing import parse
-from congruo.coref.rules import RULES
-from congruo.coref.schemes import SCHEMES, Scheme
+from congruo.coref.mentions.alignment import Gold
+from congruo.coref.mentions.analysis import Analysis, analyse
+from congruo.coref.parsing.parser import parse
+from congruo.coref.rules.constraints import standard_constraints
+from congruo.coref.rules.links import RULES
+from congruo.coref.rules.schemes import SCHEMES, Scheme
+from congruo.coref.scorers.model import load_model
 from congruo.coref.training.corpora import words_only
 from congruo.coref.training.gold import align_gold, gold_mentions
 from congruo.formats.conllu import read_conllu

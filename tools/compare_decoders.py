@@ -14,9 +14,9 @@ from itertools import pairwise
 import numpy as np
 
 import congruo
-from congruo.coref.evidence import Evidence
-from congruo.coref.network import IMPOSSIBLE
-from congruo.coref.settling import Options, settle
+from congruo.coref.decoding.evidence import Evidence
+from congruo.coref.decoding.settling import Options, settle
+from congruo.coref.scorers.neural.network import IMPOSSIBLE
 from congruo.coref.training.corpora import words_only
 from congruo.document import Document, number_chains
 from congruo.formats.conllu import ConlluDocument, read_conllu

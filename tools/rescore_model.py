@@ -12,8 +12,8 @@ import sys
 from itertools import pairwise
 from pathlib import Path
 
-from congruo.coref.model import CARD, load_model
 from congruo.coref.resolver import Resolver
+from congruo.coref.scorers.model import CARD, load_model
 from congruo.coref.training import bias, card
 from congruo.coref.training.corpora import Corpus
 from congruo.coref.training.measuring import HeldOut, tune

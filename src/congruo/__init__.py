@@ -6,8 +6,8 @@ import importlib
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from congruo.coref.corrections import Corrections
-    from congruo.coref.markables import Markable
+    from congruo.coref.decoding.corrections import Corrections
+    from congruo.coref.mentions.markables import Markable
     from congruo.coref.resolver import Resolver, load
     from congruo.document import Document, Entity, Mention
     from congruo.errors import CongruoError
@@ -44,12 +44,12 @@ __all__ = [
 _HOMES = {
     "CongruoError": "errors",
     "Constraint": "solve.constraints",
-    "Corrections": "coref.corrections",
+    "Corrections": "coref.decoding.corrections",
     "Document": "document",
     "Entity": "document",
     "JointClassifier": "learn.joint",
     "LabelModel": "solve.labelling",
-    "Markable": "coref.markables",
+    "Markable": "coref.mentions.markables",
     "MemoryClassifier": "learn.memory",
     "Mention": "document",
     "Resolver": "coref.resolver",

@@ -3,7 +3,7 @@ import pytest
 from support import chains, conllu
 
 import congruo
-from congruo.coref.model import load_model
+from congruo.coref.scorers.model import load_model
 
 NAMES = "Mary John Susan Peter Alice David Laura James".split()
 

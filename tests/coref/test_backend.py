@@ -2,12 +2,12 @@ import numpy as np
 import pytest
 from support import ROOT, analysed
 
-from congruo.coref.backend import Backend
-from congruo.coref.features.candidates import candidates, far_candidates
-from congruo.coref.features.inputs import Inputs
-from congruo.coref.features.pairs import pair_features
-from congruo.coref.features.table import Table
-from congruo.coref.network import Draft, Network
+from congruo.coref.scorers.neural.backend import Backend
+from congruo.coref.scorers.neural.features.candidates import candidates, far_candidates
+from congruo.coref.scorers.neural.features.inputs import Inputs
+from congruo.coref.scorers.neural.features.pairs import pair_features
+from congruo.coref.scorers.neural.features.table import Table
+from congruo.coref.scorers.neural.network import Draft, Network
 
 
 def scores(backend, analysis, block_size):

@@ -1,8 +1,8 @@
 import pytest
 from support import analysed
 
-from congruo.coref.constraints import standard_constraints
-from congruo.coref.rules import RULES
+from congruo.coref.rules.constraints import standard_constraints
+from congruo.coref.rules.links import RULES
 from congruo.solve.sets import Sets
 
 

@@ -3,9 +3,9 @@ import pytest
 from support import analysed, chains, conllu
 
 import congruo
-from congruo.coref.encoder.context import Encoder, read_context
-from congruo.coref.encoder.runtime import load_transformer
-from congruo.coref.model import load_model
+from congruo.coref.scorers.model import load_model
+from congruo.coref.scorers.neural.encoder.context import Encoder, read_context
+from congruo.coref.scorers.neural.encoder.runtime import load_transformer
 
 WORDS = "<s> <pad> </s> <unk> Mary John bought a car Someone was happy .".split()
 

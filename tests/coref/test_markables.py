@@ -2,7 +2,7 @@ import pytest
 from support import analysed
 
 from congruo.coref.lang import detect_language
-from congruo.coref.readings import FEMININE, MASCULINE, NEUTER, PLURAL
+from congruo.coref.lang.readings import FEMININE, MASCULINE, NEUTER, PLURAL
 
 
 def markables(lang, text):

@@ -6,7 +6,7 @@ import pytest
 from support import ROOT
 
 import congruo
-from congruo.coref.model import PACKAGED, load_model
+from congruo.coref.scorers.model import PACKAGED, load_model
 
 
 @pytest.fixture

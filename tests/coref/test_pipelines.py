@@ -6,7 +6,7 @@ import spacy
 from support import ROOT
 
 from congruo import CongruoError
-from congruo.coref import pipelines
+from congruo.coref.parsing import pipelines
 
 FOLDER = f"xx_test-{pipelines.VERSION}"
 

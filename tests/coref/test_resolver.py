@@ -9,8 +9,8 @@ from support import DATA, ROOT, chains, needs_data, resolver
 
 import congruo
 from congruo.coref import resolver as module
-from congruo.coref.model import load_model
-from congruo.coref.schemes import SCHEMES
+from congruo.coref.rules.schemes import SCHEMES
+from congruo.coref.scorers.model import load_model
 from congruo.coref.training.corpora import Corpus
 from congruo.coref.training.measuring import HeldOut
 from congruo.formats.conllu import read_conllu

@@ -6,7 +6,7 @@ from spacy.tokens import DocBin
 from support import ROOT, chains, resolver
 
 import congruo
-from congruo.coref.model import PACKAGED
+from congruo.coref.scorers.model import PACKAGED
 
 TEXT = "Tom called  his aunt.\n\nShe came at once."
 EXPECTED = [["Tom", "his"], ["his aunt", "She"]]

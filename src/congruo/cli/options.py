@@ -14,7 +14,7 @@ from congruo.formats.sources import read_file
 from congruo.formats.wordlists import by_characters
 
 if TYPE_CHECKING:
-    from congruo.coref.corrections import Corrections
+    from congruo.coref.decoding.corrections import Corrections
 
 Lang = Annotated[str | None, typer.Option(help="de or en. Detected if not given.")]
 Model = Annotated[
@@ -41,7 +41,7 @@ def read_corrections(path: Path | None) -> Corrections | None:
     """The file's corrections, if one is named."""
     if path is None:
         return None
-    from congruo.coref.corrections import Corrections
+    from congruo.coref.decoding.corrections import Corrections
 
     return Corrections.read(path)
 

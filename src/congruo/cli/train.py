@@ -59,8 +59,8 @@ def train(
 ) -> None:
     """Train a model on CorefUD files."""
     from congruo.cli.progress import progress
-    from congruo.coref.model import check_replaceable
     from congruo.coref.resolver import Resolver
+    from congruo.coref.scorers.model import check_replaceable
     from congruo.coref.training import bias, card, memory, run
     from congruo.coref.training.corpora import Corpus, corpus_language
     from congruo.coref.training.measuring import HeldOut, tune

@@ -9,18 +9,18 @@ from typing import Any
 
 from spacy.tokens import Doc
 
-from congruo.coref.analysis import analyse
-from congruo.coref.corrections import Corrections
-from congruo.coref.evidence import Evidence
+from congruo.coref.decoding.corrections import Corrections
+from congruo.coref.decoding.evidence import Evidence
+from congruo.coref.decoding.settling import Options
 from congruo.coref.lang import LANGUAGES
-from congruo.coref.lookup import offsets
-from congruo.coref.markables import Markable
-from congruo.coref.model import Model, load_model
-from congruo.coref.parsing import Parse, parse, parse_all
-from congruo.coref.resolution import Resolution
-from congruo.coref.settling import Options
-from congruo.coref.spacy_docs import take_parse
-from congruo.coref.threads import one_thread
+from congruo.coref.mentions.analysis import analyse
+from congruo.coref.mentions.lookup import offsets
+from congruo.coref.mentions.markables import Markable
+from congruo.coref.parsing.parser import Parse, parse, parse_all
+from congruo.coref.parsing.spacy_docs import take_parse
+from congruo.coref.parsing.threads import one_thread
+from congruo.coref.results.resolution import Resolution
+from congruo.coref.scorers.model import Model, load_model
 from congruo.document import Document, Mention, word_range
 from congruo.errors import CongruoError, InputError, require_choice
 from congruo.solve.constraints import Constraint

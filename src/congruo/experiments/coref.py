@@ -11,11 +11,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from congruo.coref.analysis import Analysis
-from congruo.coref.paper.instances import Instances, make_instances
-from congruo.coref.paper.scorer import pair_costs, paper_bound, paper_constraints
-from congruo.coref.schemes import SCHEMES
+from congruo.coref.mentions.analysis import Analysis
+from congruo.coref.rules.schemes import SCHEMES
+from congruo.coref.scorers.paper.scorer import pair_costs, paper_bound, paper_constraints
 from congruo.coref.training.corpora import Corpus, Report
+from congruo.coref.training.instances import Instances, make_instances
 from congruo.coref.training.memory import analysed
 from congruo.errors import CongruoError
 from congruo.experiments.reports import check_folds

@@ -65,7 +65,7 @@ class CongruoComponent:
 
     def to_disk(self, path: Path, exclude: Iterable[str] = ()) -> None:
         """A model from a folder is copied, so that the pipeline stands alone."""
-        from congruo.coref.model import PACKAGED, find_model
+        from congruo.coref.scorers.model import PACKAGED, find_model
 
         folder = find_model(self.model).resolve()
         if folder.parent != PACKAGED.resolve() and folder != Path(path).resolve():
@@ -111,7 +111,7 @@ def spacy_pipeline(lang: str, **config: Any) -> Language:
     import spacy
 
     from congruo.coref.lang import LANGUAGES
-    from congruo.coref.pipelines import locate
+    from congruo.coref.parsing.pipelines import locate
     from congruo.errors import require_choice
 
     require_choice("language", lang, LANGUAGES)

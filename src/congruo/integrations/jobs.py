@@ -10,10 +10,10 @@ from congruo.document import Document
 from congruo.errors import CongruoError, require_choice
 
 if TYPE_CHECKING:
-    from congruo.coref.corrections import Corrections
-    from congruo.coref.resolution import Resolution
+    from congruo.coref.decoding.corrections import Corrections
     from congruo.coref.resolver import Resolver
-    from congruo.coref.rewriting import Rewriting
+    from congruo.coref.results.resolution import Resolution
+    from congruo.coref.results.rewriting import Rewriting
 
 _resolvers: dict[tuple[object, ...], Resolver] = {}
 _lock = threading.Lock()  # a Dask worker may have threads, and spaCy's pipeline is shared
@@ -69,7 +69,7 @@ class Job:
     def _resolver(self, document: Document) -> Resolver:
         """Each process loads a model once."""
         from congruo.coref.lang import LANGUAGES, detect_language
-        from congruo.coref.pipelines import load_pipeline
+        from congruo.coref.parsing.pipelines import load_pipeline
         from congruo.coref.resolver import check_length, load
 
         check_length(document)

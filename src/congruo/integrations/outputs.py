@@ -24,7 +24,7 @@ from congruo.formats.sources import Source, as_conllu
 from congruo.formats.terminal import printable, to_terminal
 
 if TYPE_CHECKING:
-    from congruo.coref.rewriting import Rewriting
+    from congruo.coref.results.rewriting import Rewriting
 
 SUFFIXES = {"text": ".txt", "json": ".json", "conllu": ".conllu", "conll2012": ".conll"}
 SUFFIXES |= {"jsonlines": ".jsonlines", "html": ".html", "csv": ".csv", "parquet": ".parquet"}

@@ -6,7 +6,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple, TypeVar
 
-from congruo.coref.syntax import Token
+from congruo.coref.lang.syntax import Token
 
 T = TypeVar("T")
 

@@ -9,7 +9,7 @@ import numpy as np
 from scipy.optimize import minimize
 from scipy.special import logit
 
-from congruo.coref.linking import calibrated
+from congruo.coref.decoding.offers import calibrated
 from congruo.document import Document
 from congruo.formats.conllu import ConlluDocument
 from congruo.formats.corefud import key_entities

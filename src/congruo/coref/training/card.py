@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from congruo.coref.model import Model
+from congruo.coref.scorers.model import Model
 from congruo.coref.training.calibration import calibration_error
 from congruo.coref.training.measuring import Result
 

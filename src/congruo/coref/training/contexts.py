@@ -10,9 +10,9 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from congruo.coref.analysis import Analysis
-from congruo.coref.encoder.context import BAND, Context, Encoder, read_context
-from congruo.coref.encoder.runtime import load_transformer
+from congruo.coref.mentions.analysis import Analysis
+from congruo.coref.scorers.neural.encoder.context import BAND, Context, Encoder, read_context
+from congruo.coref.scorers.neural.encoder.runtime import load_transformer
 from congruo.coref.training.examples import Annotated
 from congruo.files import replacing
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from congruo.coref.lang import LANGUAGES, detect_language
-from congruo.coref.schemes import SCHEMES
+from congruo.coref.rules.schemes import SCHEMES
 from congruo.document import Document, Sentence
 from congruo.errors import CongruoError, InputError, require_choice
 from congruo.formats.conllu import ConlluDocument, read_conllu

@@ -11,17 +11,17 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from congruo.coref.alignment import Gold
-from congruo.coref.analysis import Analysis, analyse
-from congruo.coref.encoder.context import Context
-from congruo.coref.features.boundaries import Boundaries, Edges
-from congruo.coref.features.candidates import candidates, far_candidates
-from congruo.coref.features.inputs import Inputs
-from congruo.coref.features.pairs import pair_features
-from congruo.coref.features.table import Column, Table
 from congruo.coref.lang.base import Language
-from congruo.coref.lexicon import Lexicon
-from congruo.coref.parsing import parse
+from congruo.coref.lang.lexicon import Lexicon
+from congruo.coref.mentions.alignment import Gold
+from congruo.coref.mentions.analysis import Analysis, analyse
+from congruo.coref.parsing.parser import parse
+from congruo.coref.scorers.neural.encoder.context import Context
+from congruo.coref.scorers.neural.features.boundaries import Boundaries, Edges
+from congruo.coref.scorers.neural.features.candidates import candidates, far_candidates
+from congruo.coref.scorers.neural.features.inputs import Inputs
+from congruo.coref.scorers.neural.features.pairs import pair_features
+from congruo.coref.scorers.neural.features.table import Column, Table
 from congruo.coref.training.gold import align_gold, gold_mentions
 from congruo.document import Document, Sentence
 from congruo.formats.conllu import ConlluDocument

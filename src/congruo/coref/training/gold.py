@@ -5,8 +5,8 @@ from __future__ import annotations
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable
 
-from congruo.coref.alignment import Gold, align
-from congruo.coref.analysis import Analysis
+from congruo.coref.mentions.alignment import Gold, align
+from congruo.coref.mentions.analysis import Analysis
 from congruo.formats.conllu import ConlluDocument
 
 

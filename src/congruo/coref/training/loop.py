@@ -12,9 +12,9 @@ import torch
 from numpy.typing import NDArray
 from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy, pad
 
-from congruo.coref.features.boundaries import Boundaries
-from congruo.coref.features.inputs import SPECIFIC_COLUMNS, Inputs
-from congruo.coref.network import IMPOSSIBLE, Draft, Encoding, Network, Ranking
+from congruo.coref.scorers.neural.features.boundaries import Boundaries
+from congruo.coref.scorers.neural.features.inputs import SPECIFIC_COLUMNS, Inputs
+from congruo.coref.scorers.neural.network import IMPOSSIBLE, Draft, Encoding, Network, Ranking
 from congruo.coref.training.checkpoint import Checkpoint
 from congruo.coref.training.examples import Example
 from congruo.coref.training.torch_backend import TorchBackend

@@ -8,9 +8,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from congruo.coref.model import Model
-from congruo.coref.resolution import Resolution
 from congruo.coref.resolver import Resolver
+from congruo.coref.results.resolution import Resolution
+from congruo.coref.scorers.model import Model
 from congruo.coref.training.calibration import Judged, fit_calibration, judge_links
 from congruo.coref.training.corpora import Corpus, words_only
 from congruo.formats.conllu import ConlluDocument

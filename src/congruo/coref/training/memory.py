@@ -8,14 +8,14 @@ from itertools import count
 
 import numpy as np
 
-from congruo.coref.analysis import Analysis, analyse
 from congruo.coref.lang import LANGUAGES
-from congruo.coref.lexicon import Lexicon
-from congruo.coref.model import INSTANCES, LEXICON, PACKAGED, Model
-from congruo.coref.paper.instances import SETTINGS, make_instances
-from congruo.coref.parsing import parse
-from congruo.coref.schemes import SCHEMES
+from congruo.coref.lang.lexicon import Lexicon
+from congruo.coref.mentions.analysis import Analysis, analyse
+from congruo.coref.parsing.parser import parse
+from congruo.coref.rules.schemes import SCHEMES
+from congruo.coref.scorers.model import INSTANCES, LEXICON, PACKAGED, Model
 from congruo.coref.training.corpora import Corpus, Report, offered_schemes, words_only
+from congruo.coref.training.instances import SETTINGS, make_instances
 from congruo.errors import CongruoError, require_choice
 from congruo.formats.conllu import ConlluDocument
 

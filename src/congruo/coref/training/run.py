@@ -8,10 +8,10 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
-from congruo.coref.features.symbols import markable_symbols, word_symbols
 from congruo.coref.lang import LANGUAGES
-from congruo.coref.lexicon import Lexicon
-from congruo.coref.model import CONTEXT_SCALE, LEXICON, PACKAGED, Model, setting_symbols
+from congruo.coref.lang.lexicon import Lexicon
+from congruo.coref.scorers.model import CONTEXT_SCALE, LEXICON, PACKAGED, Model, setting_symbols
+from congruo.coref.scorers.neural.features.symbols import markable_symbols, word_symbols
 from congruo.coref.training import contexts
 from congruo.coref.training.corpora import Corpus, Report, offered_schemes
 from congruo.coref.training.examples import Annotated, annotate, make_example

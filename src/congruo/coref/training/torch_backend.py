@@ -10,7 +10,7 @@ import torch
 from numpy.typing import NDArray
 from torch import nn
 
-from congruo.coref.backend import Array, Backend
+from congruo.coref.scorers.neural.backend import Array, Backend
 
 
 class TorchBackend(Backend):

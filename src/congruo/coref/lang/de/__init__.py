@@ -9,7 +9,7 @@ from types import MappingProxyType
 from congruo.coref.lang.base import Agreement, Language, Pronoun
 from congruo.coref.lang.de import inflection, tree, words
 from congruo.coref.lang.de.words import HE, IT, SHE, THEY
-from congruo.coref.readings import (
+from congruo.coref.lang.readings import (
     ANY,
     COLLECTIVE,
     FEMININE,
@@ -19,7 +19,7 @@ from congruo.coref.readings import (
     PLURAL,
     SINGULAR,
 )
-from congruo.coref.syntax import Token
+from congruo.coref.lang.syntax import Token
 
 _GENDERS = {"Masc": MASCULINE, "Fem": FEMININE, "Neut": NEUTER}
 _FAMILIES = {HE: "he", SHE: "she", IT: "it", THEY: "they"}

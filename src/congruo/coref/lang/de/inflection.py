@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Mapping
 
-from congruo.coref.syntax import Token
+from congruo.coref.lang.syntax import Token
 
 _CASES = ("Nom", "Acc", "Dat", "Gen")
 # For each class of noun, the four cases.

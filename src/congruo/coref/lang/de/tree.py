@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from congruo.coref.syntax import NOMINALS, NOUNS, VERBS, Token, promote, promote_object
+from congruo.coref.lang.syntax import NOMINALS, NOUNS, VERBS, Token, promote, promote_object
 
 _RELATIONS = {
     dep: rel

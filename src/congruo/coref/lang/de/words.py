@@ -1,7 +1,7 @@
 """German word lists."""
 
 from congruo.coref.lang.base import Pronoun, forms, scales
-from congruo.coref.readings import (
+from congruo.coref.lang.readings import (
     ANY,
     COLLECTIVE,
     FEMININE,

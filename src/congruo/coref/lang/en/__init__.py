@@ -7,8 +7,8 @@ from types import MappingProxyType
 
 from congruo.coref.lang.base import Agreement, Language, Pronoun
 from congruo.coref.lang.en import words
-from congruo.coref.readings import ANY, COLLECTIVE, FEMININE, HUMAN, MASCULINE, NEUTER, PLURAL
-from congruo.coref.syntax import Token, promote_object
+from congruo.coref.lang.readings import ANY, COLLECTIVE, FEMININE, HUMAN, MASCULINE, NEUTER, PLURAL
+from congruo.coref.lang.syntax import Token, promote_object
 
 _RELATIONS = {
     dep: rel

@@ -1,0 +1,1 @@
+"""The phrases that can refer, and the voices that they are spoken in."""

@@ -1,0 +1,1 @@
+"""What a resolver returns: entities, their names, explanations and rewritings."""

@@ -1,0 +1,86 @@
+"""Give mentions their final spans and heads."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Container, Sequence
+
+from congruo.coref.lang.syntax import Token
+from congruo.coref.mentions.markables import Markable
+from congruo.coref.rules.schemes import Scheme
+
+Span = tuple[int, int]  # first and last word
+_NAME_PARTS = ("name", "compound", "det")
+_OPENING, _CLOSING = "([{„“‚‘«»", ")]}“”‘’»«"
+
+
+def adapt(markable: Markable, span: Span, tokens: Sequence[Token], scheme: Scheme) -> Span:
+    """Apply a scheme's span rules to the span that the model found."""
+    head = markable.head
+    first, last = (head.index, head.index) if markable.pronoun else span
+    if not scheme.clauses and markable.kind == "name":  # the model may be unsure of a first part
+        first = min([first, *(c.left for c in head.children if c.rel in _NAME_PARTS)])
+    case = next((c for c in head.children if c.rel == "case" and c.index < head.index), None)
+    if case is not None and not scheme.prepositions:
+        first = max(first, case.index + 1)
+    elif case is not None and 0 <= markable.left - case.index <= 2:
+        first_conjunct = markable.parent is not None and markable.parent.head is head
+        if markable.kind != "possessive" and not first_conjunct:
+            first = min(first, case.index)
+    if not scheme.clauses:
+        last = min(last, markable.right)
+        while (
+            last > head.index
+            and tokens[last].pos in ("PUNCT", "CCONJ", "ADP")
+            and not _closes(tokens[first : last + 1])
+        ):
+            last -= 1
+    return first, last
+
+
+def _closes(tokens: Sequence[Token]) -> bool:
+    """Does the last token close a bracket or a quotation that opens inside the span?"""
+    marks = _OPENING + '"'
+    return tokens[-1].form in _CLOSING + '"' and any(token.form in marks for token in tokens[:-1])
+
+
+def untangle(markables: Sequence[Markable], spans: Sequence[Span]) -> list[Span | None]:
+    """Make spans nest: none may cross or equal another. None marks one that had to go."""
+    by_sentence: dict[int, list[Span]] = defaultdict(list)
+    result: list[Span | None] = [None] * len(spans)
+    for k in sorted(range(len(spans)), key=lambda k: spans[k][1] - spans[k][0]):
+        head = markables[k].head
+        placed = by_sentence[head.sentence]
+        for span in (_clear_of(spans[k], head.index, placed), (head.index, head.index)):
+            if span not in placed and not any(_cross(span, other) for other in placed):
+                placed.append(span)
+                result[k] = span
+                break
+    return result
+
+
+def _cross(a: Span, b: Span) -> bool:
+    return a[0] < b[0] <= a[1] < b[1] or b[0] < a[0] <= b[1] < a[1]
+
+
+def _clear_of(span: Span, head: int, others: list[Span]) -> Span:
+    """Retreat from each span that it crosses, or take that in if the head lies there."""
+    for other in others:
+        if not _cross(span, other):
+            continue
+        if other[0] <= head <= other[1]:
+            span = (min(span[0], other[0]), max(span[1], other[1]))
+        else:
+            span = (span[0], other[0] - 1) if head < other[0] else (other[1] + 1, span[1])
+    return span
+
+
+def ud_head(markable: Markable, span: Span, titles: Container[str]) -> int:
+    """The head by Universal Dependencies: a person's name hangs on its first word after titles."""
+    head = markable.head
+    parts = [
+        child.index
+        for child in head.children
+        if child.rel == "name" and span[0] <= child.index < head.index and child.lower not in titles
+    ]
+    return min(parts, default=head.index)

@@ -1,0 +1,1 @@
+"""Everything that may add or remove a link."""

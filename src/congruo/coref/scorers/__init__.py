@@ -1,0 +1,1 @@
+"""Models that score markables and their pairs, and know no rule."""

@@ -1,0 +1,176 @@
+"""A model on disk: a folder with a config, weights, a lexicon and a card. Nothing in it is code."""
+
+from __future__ import annotations
+
+import json
+import shutil
+import zipfile
+import zlib
+from dataclasses import asdict, dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from congruo.coref.lang import LANGUAGES
+from congruo.coref.lang.lexicon import Lexicon
+from congruo.coref.rules.schemes import SCHEMES
+from congruo.coref.scorers.neural.backend import Backend
+from congruo.coref.scorers.neural.encoder.context import Encoder
+from congruo.coref.scorers.neural.network import Network
+from congruo.errors import CongruoError, InputError
+from congruo.files import read_text, replacing
+
+FORMAT_VERSION = 1
+PACKAGED = Path(__file__).parents[2] / "models"
+CONFIG, WEIGHTS, LEXICON, CARD = "config.json", "weights.npz", "lexicon.npz", "README.md"
+INSTANCES = "instances"  # a memory-based model's only weights
+CONTEXT_SCALE = "context_scale"  # among the weights: the mean and spread of an encoder's vectors
+
+
+@dataclass
+class Model:
+    """A trained pair scorer for one language.
+
+    `schemes` maps each scheme that the model offers to the trained one whose scores it uses.
+    """
+
+    lang: str
+    schemes: dict[str, str]
+    vocabulary: dict[str, int]
+    weights: dict[str, NDArray[Any]]
+    lexicon: Lexicon
+    training: dict[str, Any]
+    encoder: Encoder | None = None
+    neighbours: int | None = None  # k, if it is the paper's memory-based model and no network
+    threshold: float = 0.4  # the share of the probability that an antecedent needs
+    # By scheme: a slope and an intercept on a link's log odds.
+    calibration: dict[str, tuple[float, float]] = field(default_factory=dict)
+
+    @cached_property
+    def networks(self) -> list[Network]:
+        """The weights of the second and later are named 1/..., 2/..."""
+        networks: dict[str, dict[str, NDArray[np.float32]]] = {"": {}}
+        for key, weight in self.weights.items():
+            number, _, name = key.rpartition("/")
+            networks.setdefault(number, {})[name] = weight
+        return [Network(Backend(weights)) for weights in networks.values()]
+
+    @cached_property
+    def memory(self) -> Any:
+        """The memory-based classifier over the stored pairs."""
+        from congruo.learn.memory import MemoryClassifier
+
+        instances = self.weights[INSTANCES]
+        return MemoryClassifier(self.neighbours or 1).fit(instances[:, :-1], instances[:, -1])
+
+    def calibration_for(self, scheme: str) -> tuple[float, float]:
+        """The scheme's own, else that of the scheme that serves it, else the mean of all."""
+        slope, intercept = np.mean(list(self.calibration.values()) or [(1, 0)], axis=0).tolist()
+        return (
+            self.calibration.get(scheme)
+            or self.calibration.get(self.schemes[scheme])
+            or (slope, intercept)
+        )
+
+    def setting(self, scheme: str) -> list[int]:
+        """The symbols that tell the network the scheme and the language."""
+        return [self.vocabulary[s] for s in setting_symbols(self.schemes[scheme], self.lang)]
+
+    def save(self, folder: str | Path, card: str) -> None:
+        """Write the folder, whole or not at all."""
+        check_replaceable(folder)
+        config = {
+            "format_version": FORMAT_VERSION,
+            "lang": self.lang,
+            "schemes": self.schemes,
+            "training": self.training,
+            "encoder": asdict(self.encoder) if self.encoder else None,
+            "neighbours": self.neighbours,
+            "threshold": self.threshold,
+            "calibration": self.calibration,
+            "symbols": sorted(self.vocabulary, key=self.vocabulary.__getitem__),
+        }
+        halved: dict[str, Any] = {name: _floats(w, np.float16) for name, w in self.weights.items()}
+        with replacing(folder) as scratch:
+            scratch.mkdir()
+            (scratch / CONFIG).write_text(json.dumps(config, indent=1) + "\n", encoding="utf-8")
+            (scratch / CARD).write_text(card, encoding="utf-8")
+            np.savez_compressed(scratch / WEIGHTS, **halved)
+            shutil.copyfile(self.lexicon.path, scratch / LEXICON)
+
+
+def _floats(array: NDArray[Any], kind: type) -> NDArray[Any]:
+    return array.astype(kind) if array.dtype.kind == "f" else array
+
+
+def setting_symbols(scheme: str, lang: str) -> list[str]:
+    """The names of those symbols."""
+    return [f"scheme {scheme}", f"language {lang}"]
+
+
+def check_replaceable(folder: str | Path) -> None:
+    """Refuse to overwrite anything but an empty folder, a model, or a lexicon that awaits one."""
+    path = Path(folder)
+    names = {entry.name for entry in path.iterdir()} if path.is_dir() else set()
+    if path.is_file() or names not in (set(), {LEXICON}, {CONFIG, WEIGHTS, LEXICON, CARD}):
+        raise InputError(folder, None, "exists and is not just a model; choose a new folder")
+
+
+def find_model(name: str | Path) -> Path:
+    """The folder of a packaged model by its name, or the given folder."""
+    packaged = sorted(entry.name for entry in PACKAGED.iterdir() if entry.is_dir())
+    if isinstance(name, str) and name in packaged:
+        return PACKAGED / name
+    if not (Path(name) / CONFIG).is_file():
+        raise CongruoError(
+            f"No model {str(name)!r}. Give {' or '.join(packaged)}, or a folder with a {CONFIG}, "
+            "such as models/de-news in a clone of the repository."
+        )
+    return Path(name)
+
+
+def load_model(name: str | Path) -> Model:
+    """Read a model."""
+    folder = find_model(name)
+    path = folder / CONFIG
+    try:
+        config = json.loads(read_text(path))
+        if (version := config["format_version"]) != FORMAT_VERSION:
+            cause = f"has format version {version}, not {FORMAT_VERSION}; upgrade congruo"
+            raise InputError(path, None, cause)
+        lang, schemes, training = config["lang"], dict(config["schemes"]), config["training"]
+        vocabulary = {symbol: number for number, symbol in enumerate(config["symbols"], 1)}
+        encoder = Encoder(**config["encoder"]) if config.get("encoder") else None
+        needed = {symbol for base in schemes.values() for symbol in setting_symbols(base, lang)}
+        neighbours, threshold = config.get("neighbours"), float(config.get("threshold", 0.4))
+        lines = dict(config.get("calibration", {}))
+        calibration = {scheme: (float(a), float(b)) for scheme, (a, b) in lines.items()}
+        needed = set() if neighbours else needed
+        if lang not in LANGUAGES or schemes.keys() - SCHEMES.keys() or needed - vocabulary.keys():
+            raise InputError(path, None, "names a language or scheme that the model does not have")
+        with np.load(path := folder / WEIGHTS, allow_pickle=False) as stored:
+            weights = {key: _floats(stored[key], np.float32) for key in stored}
+        fits = neighbours or len(weights["word_symbols"]) == len(vocabulary) + 1
+        if not fits or bool(neighbours) != (INSTANCES in weights):
+            raise InputError(path, None, f"does not belong to the {CONFIG} beside it")
+        lexicon = Lexicon(path := folder / LEXICON)
+    except CongruoError:
+        raise
+    except json.JSONDecodeError as error:
+        raise InputError(path, error.lineno, f"is not JSON: {error.msg}") from None
+    except (
+        OSError,
+        EOFError,
+        KeyError,
+        TypeError,
+        ValueError,
+        zipfile.BadZipFile,
+        zlib.error,
+    ) as error:
+        cause = f"is missing or damaged ({type(error).__name__}: {str(error)[:80]})"
+        raise InputError(path, None, cause) from None
+    optional = (encoder, neighbours, threshold, calibration)
+    return Model(lang, schemes, vocabulary, weights, lexicon, training, *optional)

@@ -1,0 +1,131 @@
+"""What the encoder makes of a document: a vector per word, and attention between markables."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from congruo.coref.lang.syntax import Token
+from congruo.coref.mentions.analysis import Analysis
+from congruo.coref.scorers.neural.encoder.runtime import Transformer, load_transformer
+from congruo.coref.scorers.neural.features.table import Column, Table
+from congruo.errors import CongruoError
+
+WINDOW, OVERLAP = 384, 80  # pieces; a window repeats the end of the one before
+BAND = 40  # attention is kept between a markable and this many before it
+_MEAN_OF = 3  # top layers
+_LONGEST_WORD = 12  # pieces
+_CLITICS = frozenset("'s n't 'll 've 're 'd 'm . , ; : ! ? ) ] ” %".split())
+
+
+@dataclass(frozen=True)
+class Encoder:
+    """An encoder as a model uses it. `heads` are the attention heads that it listens to."""
+
+    name: str
+    layers: int
+    heads: Sequence[int]
+    fingerprint: str
+
+    def load(self) -> Transformer:
+        """The encoder itself, which must be the one that the model was trained on."""
+        transformer = load_transformer(self.name, self.layers)
+        if transformer.fingerprint != self.fingerprint:
+            raise CongruoError(f"The encoder {self.name} has changed since the model was trained.")
+        return transformer
+
+
+class Context(NamedTuple):
+    """`attention[i, d]` holds, for each head, that from i to markable i - 1 - d, and back."""
+
+    vectors: NDArray[np.float16]
+    attention: NDArray[np.float16]
+
+    def standardise(self, mean: NDArray[np.float32], spread: NDArray[np.float32]) -> None:
+        """Change the vectors in place. With a mean per language, the languages overlap better."""
+        for start in range(0, len(self.vectors), 4096):
+            rows = self.vectors[start : start + 4096]
+            rows[:] = ((rows - mean) / spread).clip(-8, 8)
+
+    def pair_features(self, table: Table, block: range, candidates: Column) -> NDArray[np.float32]:
+        """Markables x candidates x features, to follow the plain pair features."""
+        i = np.arange(block.start, block.stop)[:, None]
+        gap = i - 1 - candidates
+        near = (gap < BAND) & (candidates >= 0)
+        attention = self.attention[i, np.where(near, gap, 0)].astype(np.float32) * near[..., None]
+        used, where = np.unique(np.hstack([i, np.maximum(candidates, 0)]), return_inverse=True)
+        where = where.reshape(len(i), -1)
+        heads = self.vectors[table.head[used]].astype(np.float32)
+        heads /= np.linalg.norm(heads, axis=1, keepdims=True) + 1e-6
+        cosines = np.take_along_axis(heads[where[:, 0]] @ heads.T, where[:, 1:], axis=1)
+        lag = cosines - cosines.max(axis=1, keepdims=True)
+        extra = np.stack([near, 2 * cosines, 2 * lag], axis=-1)
+        return np.concatenate([np.log1p(200 * attention) / 3, extra], axis=-1, dtype=np.float32)
+
+
+def read_context(analysis: Analysis, encoder: Encoder) -> Context:
+    """Run the encoder over a document, window by window."""
+    transformer, tokens = encoder.load(), analysis.parse.tokens
+    pieces, starts = _pieces(tokens, transformer)
+    heads = np.array([m.head.index for m in analysis.markables])
+    # A pronoun may attend to any word of a name.
+    firsts = np.array([max(m.left, m.head.entity_start) for m in analysis.markables])
+    firsts = np.where([m.head.entity_start >= 0 for m in analysis.markables], firsts, heads)
+    vectors = np.zeros((len(tokens), transformer.width), np.float16)
+    attention = np.zeros((len(heads), BAND, 2 * len(encoder.heads)), np.float16)
+    for low, new, high in _windows(tokens, starts):
+        edges = starts[low : high + 1] - starts[low]
+        states, maps = transformer.run(pieces[starts[low] : starts[high]])
+        sums = np.add.reduceat(states[-_MEAN_OF:].mean(axis=0), edges[:-1])
+        vectors[new:high] = (sums / np.diff(edges)[:, None])[new - low :]
+        inside = np.flatnonzero((firsts >= low) & (heads < high))
+        begin, end = edges[heads[inside] - low, None], edges[heads[inside] - low + 1, None]
+        places = np.arange(edges[-1])
+        givers = ((places >= begin) & (places < end)) / (end - begin)
+        takers = (places >= edges[firsts[inside] - low, None]) & (places < end)
+        chosen = np.stack([maps[head] for head in encoder.heads])
+        between = givers.astype(np.float32) @ chosen @ takers.T.astype(np.float32)
+        gaps = inside[:, None] - 1 - inside
+        a, b = np.nonzero((gaps >= 0) & (gaps < BAND) & (heads[inside, None] >= new))
+        attention[inside[a], gaps[a, b]] = np.hstack([between[:, a, b].T, between[:, b, a].T])
+    return Context(vectors, attention)
+
+
+def _pieces(tokens: Sequence[Token], transformer: Transformer) -> tuple[list[int], Column]:
+    """The pieces, and where each word's begin. Tokenised text is spaced as running text is."""
+    pieces: list[int] = []
+    starts = [0]
+    for first in range(0, len(tokens), 1000):
+        text, ends, before = "", [], " "
+        for token in tokens[first : first + 1000]:
+            form = token.form[:60].encode(errors="replace").decode()
+            glued = not token.space_before and not (form[0].isalnum() and before[-1].isalnum())
+            text += " " * (not glued and token.lower not in _CLITICS) + (before := form)
+            ends.append(len(text))
+        encoded = transformer.tokenizer.encode(text, add_special_tokens=False)
+        owners = np.searchsorted(ends, [start for start, _ in encoded.offsets], side="right")
+        cuts = np.searchsorted(np.maximum.accumulate(owners), np.arange(len(ends) + 1)).tolist()
+        ids = encoded.ids or [0]
+        for a, b in pairwise(cuts):
+            # A word that lies inside another's piece gets a copy of that piece.
+            pieces += ids[a:b][:_LONGEST_WORD] or [ids[max(a - 1, 0)]]
+            starts.append(len(pieces))
+    return pieces, np.array(starts, np.int32)
+
+
+def _windows(tokens: Sequence[Token], starts: Column) -> Iterator[tuple[int, int, int]]:
+    """A window's first word, its first new word and its end, at sentence breaks if it can."""
+    opens = np.flatnonzero(np.diff([token.sentence for token in tokens], prepend=-1))
+    low = new = 0
+    while new < len(tokens):
+        high = int(np.searchsorted(starts, starts[low] + WINDOW, side="right")) - 1
+        if high < len(tokens):
+            last = int(opens[np.searchsorted(opens, high, side="right") - 1])
+            high = last if starts[last] - starts[low] > WINDOW * 0.7 else high
+        yield low, new, high
+        low, new = int(np.searchsorted(starts, starts[high] - OVERLAP)), high
