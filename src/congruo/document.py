@@ -26,6 +26,30 @@ class Sentence(NamedTuple):
     speaker: str | None = None
 
 
+class Block(NamedTuple):
+    """A piece of a document's structure. Blocks are in text order and do not overlap.
+
+    `kind` is "paragraph", "heading", "item" (of a list) or "cell" (of a table); or it is "code" or
+    "other", which are no prose and have no words. `start` and `end` take in the block's own markup.
+    `level` is a heading's: 1 is the highest.
+    """
+
+    kind: str
+    start: int
+    end: int
+    words: range = range(0)
+    level: int = 0
+
+
+class Chapter(NamedTuple):
+    """A chapter with its heading. Text such as a title page is in no chapter."""
+
+    title: str
+    start: int
+    end: int
+    words: range = range(0)
+
+
 @dataclass(frozen=True, slots=True)
 class Mention:
     """A phrase that refers to an entity: `text` is `document.text[start:end]`.
@@ -65,9 +89,27 @@ class Link(NamedTuple):
     confidence: float
 
 
+@dataclass(frozen=True, slots=True)
+class Quotation:
+    """Direct speech at `document.text[start:end]`. `speaker` and `addressees` are entities' ids.
+
+    `confidence` is that of the speaker.
+    """
+
+    start: int
+    end: int
+    speaker: int | None = None
+    addressees: tuple[int, ...] = ()
+    confidence: float = 0.0
+
+
 @dataclass
 class Document:
-    """A text with its entities, in order of first mention."""
+    """A text with its entities, in order of first mention.
+
+    With `markup`, which is "markdown", "html" or "tei", only the prose in the text has words.
+    All offsets index `text` as it is, markup included.
+    """
 
     text: str
     lang: str | None = None
@@ -76,6 +118,10 @@ class Document:
     words: list[Word] = field(default_factory=list, compare=False, repr=False)
     sentences: list[Sentence] = field(default_factory=list, compare=False, repr=False)
     links: list[Link] = field(default_factory=list, compare=False, repr=False)
+    blocks: list[Block] = field(default_factory=list, compare=False, repr=False)
+    chapters: list[Chapter] = field(default_factory=list, compare=False, repr=False)
+    quotations: list[Quotation] = field(default_factory=list, compare=False, repr=False)
+    markup: str | None = None
 
     @classmethod
     def from_sentences(

@@ -19,7 +19,16 @@ ARGUMENTS = frozenset({"subj", "obj", "iobj"})
 
 @dataclass(slots=True, eq=False)
 class Token:
-    """A word with its analysis. `index` counts words from the start of the document."""
+    """A word with its analysis. `index` counts words from the start of the document.
+
+    `form` is the word in normal case, also where the text is in capitals or in lower case.
+    `space_before` is that of the prose, without markup, so forms and spaces make a clean name.
+
+    An `opaque` token is inline code or a URL. It counts as a proper noun. Its `form` is its text,
+    not to be inflected, and its `lower` and `lemma` are in backticks, so no word list has them.
+    A token is not `replaceable` if it is opaque, or if another word in its place would damage the
+    markup, as in `<b>S</b>he`.
+    """
 
     index: int
     form: str
@@ -43,6 +52,8 @@ class Token:
     right: int = 0
     clause: Token | None = field(default=None, repr=False)  # the nearest verb at or above it
     row: int = 0  # in the lexicon
+    opaque: bool = False
+    replaceable: bool = True
 
     def attach(self, head: Token | None, rel: str) -> None:
         """Move this token, with its subtree, under another."""
