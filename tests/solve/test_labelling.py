@@ -67,12 +67,58 @@ def test_rules_hold_and_the_callers_arrays_stay(backend, rules, expected):
     assert unary["verb"].tolist() == [[0, 1]]
 
 
+@pytest.mark.parametrize("seed", range(60))
+def test_the_marginals_are_those_of_brute_force(seed):
+    sizes, tables, unary = random_model(seed)
+    every = np.array(list(product(*map(range, sizes))))
+    weights = np.array([[2 ** -cost(row, tables, unary, n) for row in every] for n in range(3)])
+    if not (totals := weights.sum(axis=1, keepdims=True)).all():
+        with pytest.raises(CongruoError, match=f"Instance {totals.argmin()} has no legal"):
+            LabelModel(tables).marginals(unary)
+        return
+    for task, found in enumerate(LabelModel(tables).marginals(unary)):
+        expected = weights @ np.eye(sizes[task])[every[:, task]] / totals
+        assert found == pytest.approx(expected)
+
+
+@pytest.mark.parametrize("reaches", [(1, 2), (1, 3, 7)])
+def test_the_marginals_of_chains_and_loops_of_many_tasks_are_exact(reaches):
+    random, sizes = np.random.default_rng(0), [2, 3, 1, 2] * 3
+    pairs = [(t, t + reach) for reach in reaches for t in range(12 - reach)]
+    tables = {(a, b): random.normal(size=(sizes[a], sizes[b])) for a, b in pairs}
+    unary = [random.normal(size=(1, size)) for size in sizes]
+    every = np.array(list(product(*map(range, sizes))))
+    weights = np.exp(-cost(every.T, tables, unary, 0))
+    for task, found in enumerate(LabelModel(tables).marginals(unary, base=np.e)):
+        assert found[0] == pytest.approx(np.bincount(every[:, task], weights) / weights.sum())
+
+
+def test_marginals_obey_rules_and_keep_the_tasks_names():
+    model = LabelModel(implied=[(("verb", 0), ("noun", 1))], backend="ilp")
+    found = model.marginals({"verb": [[0, 0]] * 3000, "noun": [[0, 0]] * 3000})
+    assert np.allclose(found["verb"], [1 / 3, 2 / 3])
+    assert np.allclose(found["noun"], [1 / 3, 2 / 3])
+
+
+def test_a_long_chain_of_huge_costs_neither_underflows_nor_goes_to_the_ilp(monkeypatch):
+    monkeypatch.delattr("congruo.solve.labelling.LabelProgram")
+    agree, turns = 5000 * (1 - np.eye(20)), 500
+    tables = {(t, t + reach): agree for reach in (1, 2) for t in range(turns - reach)}
+    unary = np.full((turns, 1, 20), 3000.0)
+    unary[0, 0, 7] -= np.log2(19)
+    model = LabelModel(tables)
+    assert np.allclose(np.array(model.marginals(unary))[:, 0, 7], 0.5)
+    assert (model.decode(unary) == 7).all()
+
+
 def test_a_wide_network_goes_to_the_ilp():
     agree = 1 - np.eye(8)
     tables, unary = dict.fromkeys(combinations(range(12), 2), agree), [agree[[5]]] * 12
     assert LabelModel(tables).decode(unary).tolist() == [[5] * 12]
     with pytest.raises(CongruoError, match="too wide"):
         LabelModel(tables, backend="elimination").decode(unary)
+    with pytest.raises(CongruoError, match="too wide for exact probabilities"):
+        LabelModel(tables).marginals(unary)
 
 
 def test_a_long_chain_and_a_large_batch_need_little_memory():

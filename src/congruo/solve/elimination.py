@@ -2,20 +2,21 @@
 
 from __future__ import annotations
 
-import heapq
 import math
 import time
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from itertools import combinations
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from congruo.solve.ordering import Plan
+
 Costs = NDArray[np.float64]
-MAX_CELLS = 20_000_000  # that one instance's eliminations may go through
-_CELLS_AT_ONCE = 2_000_000  # in the messages of one chunk of the batch: 16 MB
-_EXACT_ORDER = 10  # tasks, up to which every order is considered
+_CELLS_AT_ONCE = 2_000_000  # in the tables that one chunk of the batch keeps: 16 MB
+_SMALL_TABLE = 10_000  # cells, up to which the number of calls to NumPy decides the time
 
 
 class Factor(NamedTuple):
@@ -26,63 +27,6 @@ class Factor(NamedTuple):
 
     scope: tuple[int, ...]
     costs: Costs
-
-
-class Plan(NamedTuple):
-    """An order of elimination, and the cells that it goes through for one instance."""
-
-    order: list[int]
-    cells: float
-
-
-def make_plan(sizes: Sequence[int], scopes: Iterable[Sequence[int]]) -> Plan:
-    """The best order for a few tasks; for more, the smallest table first."""
-    near: list[set[int]] = [set() for _ in sizes]
-    for scope in scopes:
-        for a, b in combinations(scope, 2):
-            near[a].add(b)
-            near[b].add(a)
-    return _best_order(sizes, near) if len(sizes) <= _EXACT_ORDER else _greedy_order(sizes, near)
-
-
-def _best_order(sizes: Sequence[int], near: list[set[int]]) -> Plan:
-    best = {frozenset[int](): Plan([], 0)}
-    for _ in sizes:
-        longer: dict[frozenset[int], Plan] = {}
-        for gone, plan in best.items():
-            for task in (task for task in range(len(sizes)) if task not in gone):
-                reached = [task]
-                for through in reached:
-                    if through == task or through in gone:
-                        reached += near[through].difference(reached)
-                cells = plan.cells + math.prod(sizes[t] for t in reached if t not in gone)
-                if (key := gone | {task}) not in longer or cells < longer[key].cells:
-                    longer[key] = Plan([*plan.order, task], cells)
-        best = longer
-    return next(iter(best.values()))
-
-
-def _greedy_order(sizes: Sequence[int], near: list[set[int]]) -> Plan:
-    def rank(task: int) -> tuple[int, int, int]:
-        fill = sum(b not in near[a] for a, b in combinations(near[task], 2))
-        return fill, sizes[task] * math.prod(sizes[t] for t in near[task]), task
-
-    ranks = {task: rank(task) for task in range(len(sizes))}
-    queue, order, cells = sorted(ranks.values()), [], 0
-    while queue:
-        _, size, task = entry = heapq.heappop(queue)
-        if ranks.get(task) != entry:
-            continue
-        if (cells := cells + size) > MAX_CELLS:
-            return Plan([], math.inf)
-        order.append(task)
-        del ranks[task]
-        for other in near[task]:
-            near[other] = (near[other] | near[task]) - {task, other}
-        for other in near[task]:
-            ranks[other] = rank(other)
-            heapq.heappush(queue, ranks[other])
-    return Plan(order, cells)
 
 
 def eliminate(
@@ -99,23 +43,37 @@ def eliminate(
     """
     labels, costs = np.zeros((batch, k, len(sizes)), np.intp), np.full((batch, k), np.inf)
     per_instance = plan.cells / min(sizes, default=1) ** 0.5 + k * (sum(sizes) + len(sizes))
-    step = max(1, min(2048, int(_CELLS_AT_ONCE / max(per_instance, 1))))
+    for part, chunk in chunks(factors, batch, per_instance):
+        buckets, total = fill_buckets(chunk, plan.order, partial(_minimise, sizes=sizes), deadline)
+        found, found_costs = _backward(sizes, buckets, np.zeros(part.stop - part.start) + total, k)
+        labels[part, : found.shape[1]], costs[part, : found.shape[1]] = found, found_costs
+    return labels, costs
+
+
+def chunks(
+    factors: Sequence[Factor], batch: int, cells_each: float
+) -> Iterator[tuple[slice, list[Factor]]]:
+    """Parts of the batch that need bounded memory, each with its factors."""
+    step = max(1, min(2048, int(_CELLS_AT_ONCE / max(cells_each, 1))))
     for start in range(0, batch, step):
         part = slice(start, min(start + step, batch))
         chunk = [
             Factor(scope, np.ascontiguousarray(c[..., part]) if c.shape[-1] > 1 else c)
             for scope, c in factors
         ]
-        buckets, total = _forward(sizes, chunk, plan.order, deadline)
-        found, found_costs = _backward(sizes, buckets, np.zeros(part.stop - start) + total, k)
-        labels[part, : found.shape[1]], costs[part, : found.shape[1]] = found, found_costs
-    return labels, costs
+        yield part, chunk
 
 
-def _forward(
-    sizes: Sequence[int], factors: Sequence[Factor], order: Sequence[int], deadline: float
+def fill_buckets(
+    factors: Sequence[Factor],
+    order: Sequence[int],
+    remove: Callable[[int, Sequence[Factor]], Factor],
+    deadline: float = math.inf,
 ) -> tuple[dict[int, list[Factor]], Costs]:
-    """Each task's bucket, in the order of elimination, and the optimum."""
+    """Each task's bucket, in the order of elimination, and the cost that is left at the end.
+
+    `remove` turns a task's bucket into one factor without that task.
+    """
     position = {task: place for place, task in enumerate(order)}
     buckets: dict[int, list[Factor]] = {task: [] for task in order}
     total = np.zeros(1)
@@ -133,17 +91,27 @@ def _forward(
         if time.monotonic() > deadline:
             raise TimeoutError
         if bucket:
-            place(_minimise(task, bucket, sizes))
+            place(remove(task, bucket))
     return buckets, total
 
 
-def _minimise(task: int, bucket: Sequence[Factor], sizes: Sequence[int]) -> Factor:
-    """Add up a bucket and keep the least over the task's labels, one label at a time."""
+def aligned(
+    task: int, bucket: Sequence[Factor], sizes: Sequence[int]
+) -> tuple[tuple[int, ...], list[Costs]]:
+    """A bucket's other tasks, and its tables on the same axes: the task, the others, the batch."""
     rest = sorted({other for factor in bucket for other in factor.scope} - {task})
     tables = []
     for scope, costs in bucket:
-        shape = [sizes[task], *(sizes[t] if t in scope else 1 for t in rest), costs.shape[-1]]
-        tables.append(np.moveaxis(costs, scope.index(task), 0).reshape(shape))
+        shape = [sizes[task], *[sizes[t] if t in scope else 1 for t in rest], costs.shape[-1]]
+        if axis := scope.index(task):
+            costs = costs.transpose([axis, *range(axis), *range(axis + 1, costs.ndim)])
+        tables.append(costs.reshape(shape))
+    return tuple(rest), tables
+
+
+def _minimise(task: int, bucket: Sequence[Factor], sizes: Sequence[int]) -> Factor:
+    """Add up a bucket and keep the least over the task's labels; if large, label by label."""
+    rest, tables = aligned(task, bucket, sizes)
     while len(tables) > 2:  # small sums first, so that the full table is added up only once
         a, b = min(
             combinations(range(len(tables)), 2) if len(tables) < 12 else [(0, 1)],
@@ -151,13 +119,15 @@ def _minimise(task: int, bucket: Sequence[Factor], sizes: Sequence[int]) -> Fact
         )
         tables[a] = tables[a] + tables.pop(b)
     if len(tables) == 1:
-        return Factor(tuple(rest), tables[0].min(axis=0))
+        return Factor(rest, tables[0].min(axis=0))
     first, second = tables
+    if np.broadcast(first, second).size <= _SMALL_TABLE:
+        return Factor(rest, (first + second).min(axis=0))
     least = first[0] + second[0]
     scratch = np.empty_like(least)
     for label in range(1, sizes[task]):
         np.minimum(least, np.add(first[label], second[label], out=scratch), out=least)
-    return Factor(tuple(rest), least)
+    return Factor(rest, least)
 
 
 def _backward(

@@ -2,20 +2,25 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Hashable, Iterable, Mapping, Sequence
+from numbers import Real
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, overload
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from congruo.errors import CongruoError, require_choice
-from congruo.solve.elimination import MAX_CELLS, Costs, Factor, Plan, eliminate, make_plan
+from congruo.solve.elimination import Costs, Factor, eliminate
 from congruo.solve.label_ilp import LabelProgram
+from congruo.solve.marginals import Probabilities, marginals
+from congruo.solve.ordering import MAX_CELLS, Plan, make_plan
 
 Unary = Mapping[Any, ArrayLike] | Sequence[ArrayLike]
 Label = tuple[Hashable, Any]  # a task and one of its labels
-_WIDE = 3_000_000  # cells, beyond which HiGHS is usually faster
+# HiGHS is usually faster beyond so many cells, in all and for each variable of its program.
+_WIDE, _WIDE_PER_VARIABLE = 3_000_000, 100
 
 
 class Labellings(NamedTuple):
@@ -69,16 +74,45 @@ class LabelModel:
             raise CongruoError(f"k is a whole number from 1 up, not {k!r}.")
         tables, factors = self._state(unary)
         sizes, batch = [table.shape[1] for table in tables], len(tables[0])
-        if (plan := self._plan(sizes, factors)) is not None:
-            simple = [Factor((task,), table.T) for task, table in enumerate(tables)]
-            labels, costs = eliminate(sizes, simple + factors, plan, batch, k)
+        if self._suits_elimination(sizes, factors):
+            plan = self._plan(sizes, factors)
+            labels, costs = eliminate(sizes, _simple_factors(tables) + factors, plan, batch, k)
         else:
             labels, costs = _by_ilp(tables, factors, k)
-        if len(hopeless := np.flatnonzero(np.isinf(costs[:, 0]))):
-            more = f", nor have {len(hopeless) - 1} more" * (len(hopeless) > 1)
-            raise CongruoError(f"Instance {hopeless[0]} has no legal labelling{more}.")
+        _require_legal(np.isfinite(costs[:, 0]))
         labels[np.isinf(costs)] = -1
         return Labellings(labels, costs)
+
+    @overload
+    def marginals(
+        self, unary: Mapping[Any, ArrayLike], *, base: float = 2
+    ) -> dict[Any, Probabilities]: ...
+
+    @overload
+    def marginals(self, unary: Sequence[ArrayLike], *, base: float = 2) -> list[Probabilities]: ...
+
+    def marginals(
+        self, unary: Unary, *, base: float = 2
+    ) -> dict[Any, Probabilities] | list[Probabilities]:
+        """Each label's exact probability, in tables that are shaped and keyed as `unary` is.
+
+        A labelling's probability is proportional to `base ** -cost`: costs are in bits, or with
+        `base=math.e` in nats. It always takes elimination, whatever the backend.
+        """
+        if not isinstance(base, Real) or not 1 < base < math.inf:
+            raise CongruoError(f"base is a number above 1, not {base!r}.")
+        tables, factors = self._state(unary)
+        sizes, batch = [table.shape[1] for table in tables], len(tables[0])
+        if (plan := self._plan(sizes, factors)).cells > MAX_CELLS:
+            raise CongruoError(
+                f"The network is too wide for exact probabilities, which take {MAX_CELLS:,} cells. "
+                "Leave out its weakest edges."
+            )
+        nats = math.log(base)
+        factors = [Factor(scope, nats * c) for scope, c in _simple_factors(tables) + factors]
+        found, legal = marginals(sizes, factors, plan, batch)
+        _require_legal(legal)
+        return dict(zip(unary, found, strict=True)) if isinstance(unary, Mapping) else found
 
     def write_ilp(self, path: str | Path, unary: Unary, instance: int = 0) -> None:
         """Export one instance's program to a file that ends in .lp or .mps."""
@@ -89,19 +123,26 @@ class LabelModel:
         program.assign(np.concatenate([table[instance] for table in tables]))
         program.write(path)
 
-    def _plan(self, sizes: list[int], factors: list[Factor]) -> Plan | None:
-        if self.backend == "ilp":
-            return None
+    def _plan(self, sizes: list[int], factors: list[Factor]) -> Plan:
         scopes = tuple(factor.scope for factor in factors)
-        if (key := (tuple(sizes), scopes)) not in self._plans:
-            self._plans = {key: make_plan(sizes, scopes)}
-        plan = self._plans[key]
-        if self.backend == "elimination" and plan.cells > MAX_CELLS:
+        if (plan := self._plans.get(key := (tuple(sizes), scopes))) is None:
+            plan = make_plan(sizes, scopes)
+            self._plans = {key: plan}
+        return plan
+
+    def _suits_elimination(self, sizes: list[int], factors: list[Factor]) -> bool:
+        if self.backend == "ilp":
+            return False
+        cells = self._plan(sizes, factors).cells
+        if self.backend == "auto":
+            variables = sum(factor.costs.size for factor in factors)
+            return cells <= min(max(_WIDE, _WIDE_PER_VARIABLE * variables), MAX_CELLS)
+        if cells > MAX_CELLS:
             raise CongruoError(
                 f"The network is too wide for elimination, which takes {MAX_CELLS:,} cells. "
                 'Use the backend "ilp".'
             )
-        return None if self.backend == "auto" and plan.cells > _WIDE else plan
+        return True
 
     def _state(self, unary: Unary) -> tuple[list[Costs], list[Factor]]:
         """Check everything, number the tasks, and turn the rules into infinite costs."""
@@ -143,6 +184,16 @@ class LabelModel:
                 (a, ours), (b, theirs) = ends
                 between(a, b)[np.ix_(ours, theirs if kind == "forbidden" else ~theirs)] = np.inf
         return tables, [Factor(scope, table[..., None]) for scope, table in pairs.items()]
+
+
+def _simple_factors(tables: list[Costs]) -> list[Factor]:
+    return [Factor((task,), table.T) for task, table in enumerate(tables)]
+
+
+def _require_legal(legal: NDArray[np.bool_]) -> None:
+    if len(hopeless := np.flatnonzero(~legal)):
+        more = f", nor have {len(hopeless) - 1} more" * (len(hopeless) > 1)
+        raise CongruoError(f"Instance {hopeless[0]} has no legal labelling{more}.")
 
 
 def rule_labels(kind: str, item: Any) -> list[Label]:

@@ -11,10 +11,11 @@ import numpy as np
 
 from congruo.errors import InputError, require_choice
 from congruo.files import read_text
-from congruo.solve.elimination import MAX_CELLS, Costs, Factor, eliminate, make_plan
+from congruo.solve.elimination import Costs, Factor, eliminate
 from congruo.solve.highs import Outcome
 from congruo.solve.label_ilp import LabelProgram
 from congruo.solve.labelling import labelling_cost
+from congruo.solve.ordering import MAX_CELLS, make_plan
 
 _MOST_LABELS = 10_000_000  # of all variables together
 
@@ -23,7 +24,7 @@ def solve_uai(path: Path, solver: str, deadline: float) -> Outcome:
     """Minimise -ln of the product of the factors. The outcome's values are the labels."""
     require_choice("solver", solver, ("auto", "elimination", "highs"))
     sizes, factors = read_uai(path)
-    plan = make_plan(sizes, (factor.scope for factor in factors))
+    plan = make_plan(sizes, [factor.scope for factor in factors])
     if solver == "elimination" and plan.cells > MAX_CELLS:
         raise InputError(path, None, "is too wide for elimination; use --solver highs")
     if solver == "highs" or plan.cells > MAX_CELLS:
