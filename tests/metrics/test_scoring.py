@@ -2,7 +2,7 @@ import re
 
 import pytest
 from formats.samples import RICH
-from support import DATA, conllu, json_lines, needs_data
+from support import DATA, conllu, json_lines, needs_data, tabbed
 
 from congruo import CongruoError
 from congruo.formats.conllu import parse_conllu, read_conllu
@@ -77,3 +77,34 @@ def test_documents_pair_up_by_id():
 def test_other_words_are_an_error_not_a_low_score(response, message):
     with pytest.raises(CongruoError, match=message):
         conll(conllu("a b c"), response)
+
+
+def with_zeros(*zeros):
+    """Ana is e1 and Eva e2. Each zero of the second sentence is given as "ID DEPS ENTITY"."""
+    rows = [f"{k} {form} _ _ _ _ _ _ _ _" for k, form in enumerate(("vio", "y", "habló"), 1)]
+    rows += ["{} _ _ _ _ _ _ _ {} Entity=({}--1)".format(*zero.split()) for zero in zeros]
+    rows.sort(key=lambda row: float(row.split()[0]))
+    return conllu("Ana/(e1--1) y Eva/(e2--1)") + tabbed("\n".join(rows))
+
+
+@pytest.mark.parametrize(
+    ("zeros", "right"),
+    [
+        (("1.1 1:obj e2", "1.2 1:nsubj e1"), True),  # the relation outweighs the place
+        (("1.1 1:obj e1", "1.2 1:nsubj e2"), False),
+        (("0.1 1:obl:arg e2", "3.1 1:nsubj|3:nsubj e1"), True),  # a parent in common will do
+        (("0.1 3:nsubj e1", "3.1 3:obj e2"), False),
+        (("1.1 _ e1", "1.2 _ e2"), True),  # without dependencies, the place decides
+    ],
+)
+def test_zeros_are_paired_by_their_dependencies(zeros, right):
+    key = with_zeros("1.1 1:nsubj e1", "1.2 1:obj e2")
+    assert (conll(key, with_zeros(*zeros), "head") == 1) == right
+
+
+def test_zeros_of_different_sentences_are_never_paired():
+    key, response = with_zeros("1.1 1:nsubj e1"), with_zeros()
+    response = response.replace(
+        "2\ty", "1.1\t_\t_\t_\t_\t_\t_\t_\t1:nsubj\tEntity=(e1--1)\n2\ty", 1
+    )
+    assert conll(key, response) == pytest.approx(1 / 4)

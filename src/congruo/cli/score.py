@@ -11,9 +11,9 @@ from typing import Annotated
 import typer
 
 from congruo.errors import InputError
+from congruo.formats.annotated import read_key, read_response
 from congruo.formats.conllu import ConlluDocument
 from congruo.formats.corefud import key_entities, to_document
-from congruo.formats.sources import read_annotated
 
 _COLUMNS = ("anaphors", "undetected", "missed", "spurious", "wrong")
 _TITLES = {
@@ -46,7 +46,7 @@ def score(
     """Score a response against a key."""
     from congruo.metrics import scoring
 
-    wanted, given = read_annotated(key), read_annotated(response)
+    wanted, given = read_key(key), read_response(response)
     for path, documents in ((key, wanted), (response, given)):
         if not documents and (wanted or given):
             raise InputError(path, None, "has no sentences")

@@ -9,6 +9,7 @@ from itertools import count
 
 from congruo.document import Document, Entity, Mention, Sentence, Word, number_chains
 from congruo.formats.brackets import STANDARD_HEADER, Span, write_brackets
+from congruo.formats.conll2012 import TitledId
 from congruo.formats.conllu import (
     FORM,
     ID,
@@ -23,6 +24,7 @@ from congruo.formats.trees import Trees
 
 # These name entities by id, so they are void once the entities are replaced.
 _ENTITY_ATTRIBUTES = {"Entity", "SplitAnte", "Split", "Bridge"}
+_TITLE_COMMENT = "meta::conll2012"  # keeps "#begin document ..." for the way back
 
 
 def to_document(source: ConlluDocument) -> Document:
@@ -46,7 +48,9 @@ def to_document(source: ConlluDocument) -> Document:
             offset, space = end, " " * (misc_value(token, "SpaceAfter") != "No")
         if len(words) > first:
             sentences.append(Sentence(range(first, len(words)), block.comment("speaker")))
-    return Document("".join(parts), id=source.id, words=words, sentences=sentences)
+    title_line = source.blocks[0].comment(_TITLE_COMMENT) if source.blocks else None
+    id = TitledId.of(source.id, title_line) if title_line else source.id
+    return Document("".join(parts), id=id, words=words, sentences=sentences)
 
 
 def key_entities(source: ConlluDocument) -> list[Entity]:
@@ -93,6 +97,8 @@ def from_document(document: Document) -> ConlluDocument:
             written += form + " " * (not glued)
         blocks.append(Block([f"# sent_id = {name}-{number}", f"# text = {written.strip()}"], rows))
     if blocks:
+        if isinstance(document.id, TitledId):
+            blocks[0].comments.insert(0, f"# {_TITLE_COMMENT} = {document.id.title_line.strip()}")
         blocks[0].comments.insert(0, f"# newdoc id = {name}")
     return ConlluDocument(name, blocks)
 

@@ -10,22 +10,25 @@ from congruo.formats.results import json_line
 from congruo.formats.tables import Row
 from congruo.formats.wordlists import sentence_forms, tokenised, with_words, word_chains
 
+GOLD, PREDICTED = "clusters", "predicted_clusters"
 
-def from_jsonlines(row: Row, source: object, default_id: str) -> Document:
-    """One record. A system's `predicted_clusters` go before its `clusters`."""
+
+def from_jsonlines(row: Row, source: object, default_id: str, field: str | None = None) -> Document:
+    """One record, with the entities in `field`; by default a system's, or else the gold ones."""
     try:
-        return _document(row.cells, default_id)
+        cells = row.cells
+        chains = cells[field] if field else cells.get(PREDICTED, cells.get(GOLD))
+        return _document(cells, chains or [], default_id)
     except (KeyError, TypeError, ValueError) as error:
         cause = f"lacks {error}" if isinstance(error, KeyError) else error
         raise InputError(source, row.line, f"is no jsonlines document: {cause}") from None
 
 
-def _document(record: dict[str, Any], default_id: str) -> Document:
+def _document(record: dict[str, Any], chains: Any, default_id: str) -> Document:
     if "subtoken_map" in record:
         raise ValueError("its sentences are word pieces; give the file before segmentation")
     sentences = record["sentences"]
     count = sum(map(len, sentences))
-    chains = record.get("predicted_clusters", record.get("clusters")) or []
     for span in (span for chain in chains for span in chain):
         whole = isinstance(span, list) and len(span) == 2 and all(e in range(count) for e in span)
         if not whole or span[0] > span[1]:
@@ -44,6 +47,6 @@ def to_jsonlines(document: Document) -> str:
         "doc_key": document.id,
         "sentences": sentence_forms(document),
         "speakers": [[speaker or "-"] * len(words) for words, speaker in document.sentences],
-        "clusters": word_chains(document),
+        GOLD: word_chains(document),
     }
     return json_line(record)

@@ -9,10 +9,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from congruo.errors import InputError, require_choice
-from congruo.formats.conllu import FORM, ID, ConlluDocument
+from congruo.formats.conllu import DEPS, FORM, ID, ConlluDocument
 from congruo.formats.trees import Trees
 from congruo.metrics import measures
-from congruo.metrics.matching import MATCHES, Extent, align
+from congruo.metrics.matching import MATCHES, Dependencies, Dependency, Extent, align, align_zeros
 
 _MEASURES = {
     "muc": measures.muc,
@@ -54,7 +54,8 @@ def count(
         for document, numbers in ((key, range(len(key.nodes))), (response, _shared(key, response)))
     ]
     wanted, given = (sorted({mention for entity in side for mention in entity}) for side in sides)
-    aligned = align(wanted, given, match)
+    zeros = align_zeros(_zeros(sides[0], wanted), _zeros(sides[1], given))
+    aligned = align(wanted, given, match, zeros)
     names = {mention: wanted[aligned[r]] if r in aligned else r for r, mention in enumerate(given)}
     return count_entities(sides[0], [[names[m] for m in entity] for entity in sides[1]])
 
@@ -87,8 +88,9 @@ def _mean(scores: list[Score]) -> Score:
 
 def _entities(
     document: ConlluDocument, numbers: Sequence[int], trees: Trees, known: int, singletons: bool
-) -> list[list[Extent]]:
-    entities = []
+) -> list[dict[Extent, Dependencies]]:
+    """Each entity's mentions, with their dependencies if they are zeros."""
+    entities, empty_nodes = [], _empty_nodes(document)
     for spans in document.entities():
         extents = {}  # a mention repeated in an entity counts once
         for span in spans:
@@ -97,10 +99,34 @@ def _entities(
                 head = trees.head([word for word in words if word < known])
             else:
                 head = words[0] if span.head is None else numbers[span.head]
-            extents[words] = Extent(words, head)
+            declared = span.nodes[0] if span.head is None else span.head
+            extents[words] = Extent(words, head), empty_nodes.get(declared, frozenset())
         if singletons or len(extents) > 1:
-            entities.append(list(extents.values()))
+            entities.append(dict(extents.values()))
     return entities
+
+
+def _empty_nodes(document: ConlluDocument) -> dict[int, Dependencies]:
+    """Their dependencies, by node."""
+    found, nodes, words = {}, 0, 0
+    for block in document.blocks:
+        sentence = words
+        for row in block.nodes:
+            if "." in row[ID]:
+                entries = (entry.split(":", 1) for entry in row[DEPS].split("|") if ":" in entry)
+                found[nodes] = frozenset(Dependency(sentence, *entry) for entry in entries)
+            else:
+                words += 1
+            nodes += 1
+    return found
+
+
+def _zeros(
+    entities: list[dict[Extent, Dependencies]], mentions: Sequence[Extent]
+) -> dict[int, Dependencies]:
+    """The dependencies of those `mentions` that have any, by index."""
+    zeros = {mention: own for entity in entities for mention, own in entity.items() if own}
+    return {index: zeros[mention] for index, mention in enumerate(mentions) if mention in zeros}
 
 
 def _shared(key: ConlluDocument, response: ConlluDocument) -> list[int]:
