@@ -4,18 +4,17 @@ import shutil
 from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
-from weakref import WeakKeyDictionary
 
 from spacy.language import Language
-from spacy.tokens import Doc, SpanGroup, Token
+from spacy.tokens import Doc, Token
 
 from congruo.errors import CongruoError
+from congruo.integrations import span_groups
 
 if TYPE_CHECKING:
     from congruo.coref.resolver import Resolver
 
-PREFIX = "coref_clusters_"
-_indexes: WeakKeyDictionary[Doc, dict[int, list[str]]] = WeakKeyDictionary()
+PREFIX = span_groups.PREFIX
 
 
 class CongruoComponent:
@@ -43,24 +42,11 @@ class CongruoComponent:
     def __call__(self, doc: Doc) -> Doc:
         resolved = self.resolver.from_spacy(doc)
         rewriting = resolved.rewrite()
-        names = {
-            r.original_start: (*r[2:], rewriting.text[r.start : r.end])
+        replacements = [
+            (r.original_start, r.original_end, rewriting.text[r.start : r.end])
             for r in rewriting.replacements
-        }
-        for key in _keys(doc):
-            del doc.spans[key]
-        for entity in resolved.entities:
-            pronouns = (m.start for m in entity.mentions if len(m.words) == 1)
-            about: dict[str, Any] = {
-                "name": entity.name,
-                "category": entity.category,
-                "parts": list(entity.parts),
-            }
-            about["replacements"] = [list(names[start]) for start in pronouns if start in names]
-            spans = [span for m in entity.mentions if (span := doc.char_span(m.start, m.end))]
-            key = f"{PREFIX}{entity.id}"
-            doc.spans[key] = SpanGroup(doc, name=key, spans=spans, attrs=about)
-        _indexes.pop(doc, None)
+        ]
+        span_groups.write(doc, resolved.entities, replacements)
         return doc
 
     def to_disk(self, path: Path, exclude: Iterable[str] = ()) -> None:
@@ -120,33 +106,8 @@ def spacy_pipeline(lang: str, **config: Any) -> Language:
     return nlp
 
 
-def _keys(doc: Doc) -> list[str]:
-    return [key for key in doc.spans if key.startswith(PREFIX)]
-
-
-def _entities(token: Token) -> list[SpanGroup]:
-    """Those with a mention around the token, the closest first."""
-    doc = token.doc
-    if doc not in _indexes:
-        index: dict[int, list[str]] = {}
-        spans = [(len(span), span.start, key) for key in _keys(doc) for span in doc.spans[key]]
-        for length, start, key in sorted(spans):
-            for place in range(start, start + length):
-                index.setdefault(place, []).append(key)
-        _indexes[doc] = index
-    return [doc.spans[key] for key in _indexes[doc].get(token.i, ()) if key in doc.spans]
-
-
-def _resolved_text(doc: Doc) -> str:
-    text, parts, position = doc.text, [], 0
-    edits = (edit for key in _keys(doc) for edit in doc.spans[key].attrs.get("replacements", ()))
-    for start, end, name in sorted(map(tuple, edits)):
-        parts += [text[position:start], name]
-        position = end
-    return "".join([*parts, text[position:]])
-
-
-# Getters over doc.spans alone, so that they also serve a Doc out of a DocBin.
-Token.set_extension("coref_entities", getter=_entities, force=True)
-Token.set_extension("coref_entity", getter=lambda t: next(iter(_entities(t)), None), force=True)
-Doc.set_extension("resolved_text", getter=_resolved_text, force=True)
+# Getters over doc.spans alone, so that they also serve a Doc that was stored or joined to others.
+Token.set_extension("coref_entities", getter=span_groups.entities_around, force=True)
+Token.set_extension("coref_entity", getter=span_groups.closest_entity, force=True)
+Doc.set_extension("coref_entities", getter=span_groups.entities, force=True)
+Doc.set_extension("resolved_text", getter=span_groups.resolved_text, force=True)
