@@ -1,50 +1,17 @@
 import random
-from itertools import combinations, pairwise
+from itertools import pairwise
 
 import highspy
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from solve.oracle import best_by_brute_force, labels_of, problems, separates
+from solve.oracle import SharedReading, banded, best_by_brute_force, labels_of, problems, separates
 from support import CASES, json_lines
 
 import congruo
 
 EXACT = ("optimal", "ilp", "ilp-full")
 KNOWN = json_lines(CASES / "partition.jsonl")
-
-
-class SharedReading(congruo.Constraint):
-    """Three mentions can clash although each two of them agree."""
-
-    def __init__(self, readings):
-        self.readings = readings
-
-    def summarise(self, mention):
-        return self.readings[mention]
-
-    def allows(self, first, second):
-        return bool(first & second)
-
-    def merge(self, larger, smaller):
-        return larger & smaller
-
-    def holds(self, labels):
-        shared = dict.fromkeys(labels, 7)
-        for label, readings in zip(labels, self.readings, strict=False):
-            shared[label] &= readings
-        return all(shared.values())
-
-
-def banded(n, seed, width=5):
-    draw = random.Random(seed)
-    near = [(i, j) for i, j in combinations(range(n), 2) if j - i <= width]
-    return {
-        "n": n,
-        "pairs": [(i, j, draw.random()) for i, j in near if draw.random() < 0.7],
-        "cannot_link": draw.sample(near, n // 2),
-        "bound": draw.sample(range(n), n // 8),
-    }
 
 
 @pytest.mark.parametrize("decoder", EXACT)

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from congruo.solve.passes import Indices, each_pair
 from congruo.solve.problem import Problem
 from congruo.solve.sets import Sets
 
@@ -51,7 +52,10 @@ class Binder:
             pairs = [*self.order, *fallbacks]
             self.links.update(self._link(sets, range(problem.n), range(problem.n), pairs))
         unbound = sorted(m for m in problem.bound if sets.first(m) == m)
-        return self._look_forward(unbound) if problem.cataphora else unbound
+        if problem.cataphora:
+            links, unbound = look_forward(problem, sets, unbound)
+            self.links.update(links)
+        return unbound
 
     def _link(
         self,
@@ -66,8 +70,7 @@ class Binder:
             i, j = local[self.left[p]], local[self.right[p]]
             if p >= problem.seeds:
                 waiting = region[max(sets.first(i), sets.first(j))]
-                wanted = waiting == self.right[p] and waiting in problem.anaphoric
-                if not wanted and waiting not in problem.bound:
+                if not _is_wanted(problem, waiting, self.right[p]):
                     continue
             if sets.join(i, j):
                 made.append(p)
@@ -123,11 +126,29 @@ class Binder:
         pairs = sorted((p for p in pairs if self.left[p] in local), key=self.rank.__getitem__)
         return _Repair(region, sets, pairs, forced + self._link(sets, region, local, pairs))
 
-    def _look_forward(self, unbound: list[int]) -> list[int]:
-        """Let each mention that is still alone take its cheapest later partner."""
-        alone = {m for m in unbound if self.sets.size(m) == 1}
-        for p, i in enumerate(self.left):
-            if i in alone and self.sets.join(i, self.right[p]):
-                self.links.add(p)
-                alone -= {i, self.right[p]}
-        return sorted(alone)
+
+def _is_wanted(problem: Problem, waiting: int, right: int) -> bool:
+    """Tell whether a pair that ends at `right` may give the first of a set its antecedent."""
+    return waiting in problem.bound or (waiting == right and waiting in problem.anaphoric)
+
+
+def link_waiting(problem: Problem, sets: Sets, pairs: Indices) -> list[int]:
+    """Link the pairs that give a waiting mention its antecedent, and return them."""
+    return [
+        p
+        for p, i, j in each_pair(problem, pairs)
+        if _is_wanted(problem, max(sets.first(i), sets.first(j)), j) and sets.join(i, j)
+    ]
+
+
+def look_forward(problem: Problem, sets: Sets, unbound: list[int]) -> tuple[list[int], list[int]]:
+    """Let each mention that is still alone take its cheapest later partner.
+
+    Returns the links, and those that found none.
+    """
+    alone, links = {m for m in unbound if sets.size(m) == 1}, []
+    for p, i, j in each_pair(problem, np.flatnonzero(np.isin(problem.left, list(alone)))):
+        if i in alone and sets.join(i, j):
+            links.append(p)
+            alone -= {i, j}
+    return links, sorted(alone)

@@ -27,13 +27,13 @@ class Conflicts:
 
     def __init__(self, problem: Problem, region: Sequence[int]) -> None:
         self._mentions = [problem.mentions[m] for m in region]
-        self._wider = [rule for rule in problem.constraints if not _pairwise(rule)]
+        self._wider = [rule for rule in problem.constraints if not is_pairwise(rule)]
         self._sound: set[int] = set()
         self.cores: list[int] = []
         self.excluded = [0] * len(region)
         for rule in problem.constraints:
             summaries = [(k, rule.summarise(m)) for k, m in enumerate(self._mentions)]
-            spell = self._listed if _pairwise(rule) else self._compared
+            spell = self._listed if is_pairwise(rule) else self._compared
             spell(rule, [(k, summary) for k, summary in summaries if summary is not None])
 
     def _listed(self, _: Constraint[Any, Any], summaries: list[tuple[int, Any]]) -> None:
@@ -49,7 +49,7 @@ class Conflicts:
         """Mentions with equal summaries fare alike, so each kind is compared once."""
         kinds: dict[Hashable, list[Any]] = {}
         for k, summary in summaries:
-            kinds.setdefault(_key(summary, k), [summary, 0])[1] |= 1 << k
+            kinds.setdefault(summary_key(summary, k), [summary, 0])[1] |= 1 << k
         for summary, members in kinds.values():
             refused = sum(mask for other, mask in kinds.values() if not rule.allows(summary, other))
             for k in bits(members if refused else 0):
@@ -79,11 +79,13 @@ class Conflicts:
         return True
 
 
-def _pairwise(rule: Constraint[Any, Any]) -> bool:
+def is_pairwise(rule: Constraint[Any, Any]) -> bool:
+    """Tell whether the rule only keeps listed pairs apart."""
     return type(rule).allows is Exclusion.allows
 
 
-def _key(summary: Any, position: int) -> Any:
+def summary_key(summary: Any, position: int) -> Any:
+    """A key that equal summaries share. One that cannot be hashed goes by its position."""
     try:
         value = frozenset(summary.items()) if type(summary) is dict else summary
         hash(value)

@@ -17,6 +17,7 @@ from congruo.solve.problem import Clustering, Problem, Rows, numbered_problem
 # Each decoder's module and function. HiGHS is loaded only for those that need it.
 DECODERS = {
     "first": ("greedy", "first"),
+    "refined": ("refined", "refined"),
     "linear": ("greedy", "linear"),
     "closure": ("greedy", "closure"),
     "optimal": ("optimal", "optimal"),
@@ -43,8 +44,9 @@ def cluster(
         pairs: Rows (i, j, cost). A cost runs from 0, surely coreferent, to 1, surely not.
         cannot_link: Rows (i, j) of mentions that must end in different sets.
         bound: Mentions that need an earlier one in their set.
-        decoder: "first" (Balas-First); the baselines "linear" and "closure"; or the exact
-            "optimal" (branch and bound), "ilp" and "ilp-full" (both on HiGHS).
+        decoder: "first" (Balas-First); "refined" (a local search from there); the baselines
+            "linear" and "closure"; or the exact "optimal" (branch and bound), "ilp" and
+            "ilp-full" (both on HiGHS).
         objective: The pairs that the cost counts: "seed" (cost at most 0.5) or "all".
         time_limit: Seconds after which the search stops and returns what it has.
         constraints: Further rules, as instances of `Constraint`.

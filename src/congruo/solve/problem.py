@@ -56,6 +56,15 @@ class Clustering:
     lower_bound: float | None = None
 
 
+def labels_of(clusters: Sequence[Sequence[int]]) -> NDArray[np.intp]:
+    """For each mention, the first member of its set."""
+    labels = [0] * sum(map(len, clusters))
+    for members in clusters:
+        for member in members:
+            labels[member] = members[0]
+    return np.array(labels, np.intp)
+
+
 class Problem:
     """Mentions, scored pairs and constraints.
 
@@ -143,6 +152,13 @@ class Problem:
         """The cost if every pair could take its cheaper value."""
         costs = self.costs[: self.counted]
         return float(np.minimum(costs, 1 - costs).sum())
+
+    def regrets(self, labels: NDArray[np.integer]) -> NDArray[np.float64]:
+        """What each counted pair costs beyond its cheaper value."""
+        counted = slice(self.counted)
+        gains = 1 - 2 * self.costs[counted]
+        together = labels[self.left[counted]] == labels[self.right[counted]]
+        return np.where(together, -gains, gains).clip(0)
 
     def cost(self, labels: NDArray[np.integer]) -> float:
         """Equation 1: w for each counted pair inside a set, 1 - w for each across sets."""

@@ -1,0 +1,148 @@
+"""Balas-First, improved by a local search.
+
+The search starts from the sets that the seeds hold together, without the fallback links, which
+would only stand in its way. Mentions that need an antecedent get one afterwards.
+"""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse import coo_array
+from scipy.sparse.csgraph import connected_components
+
+from congruo.solve import greedy
+from congruo.solve.boundness import link_waiting, look_forward
+from congruo.solve.contraction import TINY
+from congruo.solve.local_search import LocalSearch
+from congruo.solve.moves import Arrangement
+from congruo.solve.passes import link_in_order
+from congruo.solve.problem import Clustering, Problem, labels_of
+from congruo.solve.sets import Sets
+
+Labels = NDArray[np.integer]
+
+# The search's work is bounded, so that its time grows linearly with the problem.
+LEAST_WORK = 5_000
+WORK_PER_ITEM = 40  # for each mention and each counted pair
+
+
+class _Linked(NamedTuple):
+    """Sets and the pairs that span them. `problem` may be a widened one."""
+
+    problem: Problem
+    sets: Sets
+    links: list[int]
+
+
+def refined(problem: Problem, deadline: float) -> Clustering:
+    """Search from Balas-First. The result is no dearer, and leaves no more mentions unbound."""
+    return refine(problem, greedy.first(problem, deadline), deadline)
+
+
+def refine(problem: Problem, start: Clustering, deadline: float) -> Clustering:
+    """Improve a consistent solution, or return it."""
+    if start.cost <= problem.least_cost() + TINY:
+        return start
+    old = labels_of(start.clusters)
+    seeds = _inside(problem, old, 0, problem.seeds)
+    pieces = _components(problem.n, problem.left[seeds], problem.right[seeds])
+    search = _search(problem, pieces, deadline)
+    regretted = np.flatnonzero(problem.regrets(pieces) > 0)
+    search.run(np.union1d(problem.left[regretted], problem.right[regretted]).tolist())
+    found = np.array(search.state.labels)
+    if problem.cost(found) >= start.cost - TINY:
+        return start
+    needs = frozenset(m for m in problem.bound if old[m] != m)
+    linked = _bound(problem, found, needs, deadline)
+    return _better_parts(start, _describe(linked), problem)
+
+
+def _search(problem: Problem, labels: Labels, deadline: float) -> LocalSearch:
+    budget = LEAST_WORK + WORK_PER_ITEM * (problem.n + problem.counted)
+    return LocalSearch(Arrangement(problem, labels), budget, deadline)
+
+
+def _inside(problem: Problem, labels: Labels, start: int, stop: int) -> NDArray[np.intp]:
+    """The pairs of this range that lie within a set."""
+    together = labels[problem.left[start:stop]] == labels[problem.right[start:stop]]
+    return start + np.flatnonzero(together)
+
+
+def _components(n: int, left: Labels, right: Labels) -> Labels:
+    graph = coo_array((np.ones(len(left), bool), (left, right)), (n, n))
+    labels: Labels = connected_components(graph, directed=False)[1]
+    return labels
+
+
+def _bound(problem: Problem, labels: Labels, needs: frozenset[int], deadline: float) -> _Linked:
+    """Give antecedents where they are free, and to `needs` at the least cost that is found."""
+    problem, sets, _ = linked = _link(problem, labels)
+    if not (waiting := sorted(m for m in needs if sets.first(m) == m)):
+        return linked
+    search = _search(problem, sets.labels(), deadline)
+    search.state.needs = needs
+    for mention in waiting:
+        search.bind(mention, problem.left[problem.antecedent_pairs(mention)].tolist())
+    return _link(problem, np.array(search.state.labels))
+
+
+def _link(problem: Problem, labels: Labels) -> _Linked:
+    """Build the sets from their seeds, and from the other pairs as far as mentions need them.
+
+    A part of a set that nothing ties to the rest becomes a set by itself, which is never dearer.
+    """
+    sets = Sets(problem.mentions, problem.constraints)
+    links = link_in_order(problem, sets, _inside(problem, labels, 0, problem.seeds))
+
+    def fall_back(start: int) -> None:
+        stop = len(problem.costs)
+        free = np.arange(max(start, problem.counted), stop if problem.objective == "seed" else 0)
+        for pairs in (_inside(problem, labels, start, stop), free):
+            links.extend(link_waiting(problem, sets, pairs))
+
+    if problem.bound or problem.anaphoric:
+        fall_back(problem.seeds)
+    if problem.unscored and (waiting := [m for m in sorted(problem.bound) if sets.first(m) == m]):
+        scored, problem = len(problem.costs), problem.widened(waiting)
+        fall_back(scored)
+    return _Linked(problem, sets, links)
+
+
+def _describe(linked: _Linked) -> Clustering:
+    problem, sets, links = linked
+    unbound = sorted(m for m in problem.bound if sets.first(m) == m)
+    if problem.cataphora:
+        links, unbound = look_forward(problem, sets, unbound)
+        links += linked.links
+    return greedy.report(problem, sets, links, unbound)
+
+
+def _better_parts(old: Clustering, new: Clustering, problem: Problem) -> Clustering:
+    """Keep the old sets wherever the new ones are dearer or bind fewer mentions.
+
+    A part is a union of old sets that is also one of new sets, so each can be chosen by itself.
+    """
+    if not problem.bound and not problem.anaphoric:
+        return new
+    n, before, after = problem.n, labels_of(old.clusters), labels_of(new.clusters)
+    parts = _components(n, before, after)[before]
+    owners = parts[problem.left[: problem.counted]]
+    dearer = np.bincount(owners, problem.regrets(after) - problem.regrets(before), n)
+    lost = np.bincount(parts[new.unbound], minlength=n) - np.bincount(
+        parts[old.unbound], minlength=n
+    )
+    kept = ((dearer > TINY) | (lost > 0))[parts].tolist()
+    if not any(kept):
+        return new
+    links = [link for link in old.links if kept[link.i]]
+    links += [link for link in new.links if not kept[link.i]]
+    unbound = [m for m in old.unbound if kept[m]] + [m for m in new.unbound if not kept[m]]
+    sets = Sets(problem.mentions, problem.constraints)
+    for link in links:
+        sets.join(link.i, link.j, force=True)
+    links.sort(key=lambda link: (link.cost, link.j - link.i, link.i))
+    return replace(greedy.report(problem, sets, [], sorted(unbound)), links=links)
