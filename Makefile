@@ -1,13 +1,26 @@
 PYTHON ?= python3
 BIN := .venv/bin
+RUNTIME := all,langchain,llamaindex
+PYTEST = OMP_NUM_THREADS=1 $(1)/pytest -n 2 --dist loadfile $(TESTS)
 
-.PHONY: demo test lint
+.PHONY: demo test test-oldest test-wheel lint
 
 demo: .venv/.installed
 	$(BIN)/congruo resolve examples/baeckerei.txt examples/lighthouse.txt
 
 test: .venv/.installed-dev
-	OMP_NUM_THREADS=1 $(BIN)/pytest -n 2 --dist loadfile
+	$(call PYTEST,$(BIN))
+
+# The oldest versions that pyproject.toml allows. The test tools come second, so they are current.
+test-oldest: .venv/.installed-dev
+	$(BIN)/uv venv --quiet --clear --python $(BIN)/python build/oldest
+	$(BIN)/uv pip install --quiet --python build/oldest --resolution lowest-direct --editable ".[$(RUNTIME)]"
+	$(BIN)/uv pip install --quiet --python build/oldest --editable ".[test]"
+	$(call PYTEST,build/oldest/bin)
+
+# What a user gets: the wheel with the extra `all` alone, and each model run outside the checkout.
+test-wheel: .venv/.installed-dev
+	$(BIN)/python .ci/check_wheel.py
 
 lint: .venv/.installed-dev
 	$(BIN)/ruff check .
@@ -23,5 +36,5 @@ $(BIN)/python:
 	touch $@
 
 .venv/.installed-dev: pyproject.toml | $(BIN)/python
-	$(BIN)/python -m pip install --quiet --editable ".[all,dev,langchain,llamaindex]"
+	$(BIN)/python -m pip install --quiet --editable ".[$(RUNTIME),dev]"
 	touch $@ .venv/.installed
