@@ -1,7 +1,10 @@
+import bz2
+import gzip
 import json
+import lzma
 
 import pytest
-from support import DATA, needs_data
+from support import CASES, DATA, needs_data
 
 KNAPSACK = """NAME knapsack
 OBJSENSE
@@ -29,6 +32,7 @@ BOUNDS
  UP B  stone  1
 ENDATA
 """
+FILES = CASES / "solve"
 SOLVERS = pytest.mark.parametrize("solver", ["highs", "balas"])
 
 
@@ -78,6 +82,62 @@ def test_lp_files_are_read(solve):
 
 
 @pytest.mark.parametrize(
+    ("name", "objective"),
+    [("objname.mps", -28), ("objname_inline.mps", -28), ("comment_end.lp", 2)],
+)
+def test_a_named_objective_and_a_closing_comment_are_read(run, name, objective):
+    assert run("solve", FILES / name)[1].startswith(f"status: optimal\nobjective: {objective}\n")
+
+
+@pytest.mark.parametrize(("header", "objective"), [("", 110), ("OBJNAME other\n", 1007)])
+def test_only_the_objectives_constant_counts_and_every_column_stays(solve, header, objective):
+    text = KNAPSACK.replace("ROWS\n", f"{header}ROWS\n").replace(" L  w", " N  other\n L  w")
+    text = text.replace("    stone  value", "    map  other  7\n    stone  value")
+    answer = solve(text.replace("BOUNDS\n", "    RHS  other  -1000\nBOUNDS\n BV B  map\n"))
+    assert answer["objective"] == objective
+    assert list(answer["solution"]) == ["tent", "stove", "lamp", "map", "stone"]
+
+
+@pytest.mark.parametrize("sense", ["OBJSENSE MAX\n", "OBJSENSE\n    MAXIMIZE\n"])
+@pytest.mark.parametrize("before", ["ROWS\n", "COLUMNS\n", "BOUNDS\n", "ENDATA\n"])
+def test_the_sense_counts_wherever_it_stands(solve, sense, before):
+    text = KNAPSACK.replace("OBJSENSE\n    MAX\n", "").replace(before, sense + before)
+    assert solve(text)["objective"] == 110
+
+
+def test_an_lp_file_that_does_not_close_with_end_is_refused(solve):
+    text = (FILES / "comment_end.lp").read_text()
+    assert "line 8: 'written by my script' follows End" in solve(
+        text.replace("\\", ""), name="p.lp"
+    )
+    assert "is it cut off" in solve(text.replace("End", "\\ the end"), name="p.lp")
+
+
+@pytest.mark.parametrize(("suffix", "module"), [(".gz", gzip), (".bz2", bz2), (".XZ", lzma)])
+@pytest.mark.parametrize("name", ["objname.mps", "comment_end.lp", "star800.uai"])
+def test_a_compressed_file_gives_the_plain_ones_answer(run, tmp_path, name, suffix, module):
+    packed, data = tmp_path / (name + suffix), module.compress((FILES / name).read_bytes())
+    packed.write_bytes(data)
+    assert run("solve", packed) == run("solve", FILES / name)
+    for damaged in (data[:-9], data[:20] + bytes(30) + data[50:], b"NAME plain text, misnamed"):
+        packed.write_bytes(damaged)
+        assert f"{name}{suffix}: cannot be unpacked" in run("solve", packed)[2]
+
+
+def test_evidence_beside_a_model_is_used_and_named(run):
+    model, evidence = FILES / "rain.uai", FILES / "rain.uai.evid"
+    assert run("solve", model)[1].endswith(f"solution: 1 1\nevidence: {evidence}\n")
+    assert json.loads(run("solve", model, "--json")[1])["evidence"] == str(evidence)
+    assert run("solve", model, "--no-evidence")[1].endswith("solution: 0 0\n")
+
+
+def test_named_evidence_goes_first_and_is_for_graphical_models_alone(run, tmp_path):
+    (dry := tmp_path / "dry.txt").write_text("2 0 0 1 1")
+    assert "solution: 0 1\n" in run("solve", FILES / "rain.uai", "--evidence", dry)[1]
+    assert "takes no --evidence" in run("solve", FILES / "objname.mps", "--evidence", dry)[2]
+
+
+@pytest.mark.parametrize(
     ("old", "new", "message"),
     [
         ("value  6", "value  six", "line 10: 'six' is not a number"),
@@ -85,6 +145,9 @@ def test_lp_files_are_read(solve):
         (" L  weight", " X  weight", "line 6: a row needs a type"),
         ("BV B  lamp", "BV B  lamb", "line 23: a bound needs a column"),
         ("RHS\n", "QUADOBJ\n", "line 17: 'QUADOBJ' is no section"),
+        ("ROWS\n", "OBJNAME weight\nROWS\n", "line 4: OBJNAME must name an N row, not 'weight'"),
+        ("ROWS\n", "OBJNAME\nROWS\n", "line 4: OBJNAME must name an N row"),
+        ("RHS\n", "OBJNAME value\nRHS\n", "line 17: OBJNAME may stand once, before ROWS"),
         ("ENDATA\n", "", "without ENDATA"),
     ],
 )

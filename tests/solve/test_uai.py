@@ -4,17 +4,18 @@ from itertools import product
 
 import numpy as np
 import pytest
-from support import DATA, needs_data
+from support import CASES, DATA, needs_data
 
 from congruo import CongruoError
-from congruo.solve.uai import solve_uai
+from congruo.solve.uai import read_uai, solve_uai
 
 SMALL = "MARKOV\n2\n2 2\n1\n2 1 0\n\n4\n0.1 0.2\n0.9 0\n"
 
 
 @pytest.mark.parametrize("solver", ["elimination", "highs"])
+@pytest.mark.parametrize("observed", [0, 2])
 @pytest.mark.parametrize("seed", range(25))
-def test_factors_of_any_arity_and_order_agree_with_brute_force(tmp_path, seed, solver):
+def test_factors_of_any_arity_and_order_agree_with_brute_force(tmp_path, seed, observed, solver):
     random = np.random.default_rng(seed)
     sizes = random.integers(1, 4, 5)
     scopes = [random.permutation(5)[: random.integers(0, 5)] for _ in range(5)]
@@ -29,12 +30,42 @@ def test_factors_of_any_arity_and_order_agree_with_brute_force(tmp_path, seed, s
         )
         return math.prod(own)
 
-    best = max(map(weight, product(*map(range, sizes))))
-    outcome = solve_uai(tmp_path / "m.uai", solver, math.inf)
+    seen = {v: random.integers(sizes[v]) for v in random.permutation(5)[:observed]}
+    samples = "1\n" * (seed % 2)  # the older form
+    pairs = " ".join(f"{v} {label}" for v, label in seen.items())
+    (tmp_path / "m.evid").write_text(f"{samples}{observed} {pairs}")
+    choices = [[seen[v]] if v in seen else range(size) for v, size in enumerate(sizes)]
+    best = max(map(weight, product(*choices)))
+    outcome = solve_uai(tmp_path / "m.uai", solver, math.inf, tmp_path / "m.evid")
     assert outcome.status == ("optimal" if best else "infeasible")
     if best:
         assert outcome.objective == pytest.approx(-math.log(best))
         assert weight(outcome.values) == pytest.approx(best)
+        assert all(outcome.values[v] == label for v, label in seen.items())
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("", "ends before the number of observed variables"),
+        ("1\n2 0", "line 2: an observed variable must be a whole number from 0 to 1"),
+        ("1 0 2", "line 1: the label of variable 0 must be a whole number from 0 to 1"),
+        ("2 0 0 0 1", "variable 0 is observed with two labels"),
+        ("2\n1 0 0\n1 0 1", "4 numbers must follow, not 6; give one sample"),
+    ],
+)
+def test_a_fault_in_the_evidence_is_named(tmp_path, text, message):
+    (tmp_path / "e").write_text(text)
+    with pytest.raises(CongruoError, match=message):
+        solve_uai(CASES / "solve" / "rain.uai", "auto", math.inf, tmp_path / "e")
+
+
+def test_a_star_has_the_optimum_of_trying_each_label_of_its_hub():
+    path = CASES / "solve" / "star800.uai"
+    prior, *rays = (factor.costs[..., 0] for factor in read_uai(path)[1])
+    best = (prior + sum(ray.min(axis=1) for ray in rays)).min()
+    outcome = solve_uai(path, "elimination", math.inf)
+    assert (outcome.status, outcome.objective) == ("optimal", pytest.approx(best))
 
 
 @pytest.mark.parametrize(

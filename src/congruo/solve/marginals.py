@@ -36,7 +36,7 @@ def marginals(
         cliques, total = _conditionals(sizes, chunk, plan.order)
         legal[part] = np.isfinite(total)
         for task, table in _spread(cliques).items():
-            found[task][part] = table.T
+            found[task][part] = table.T.clip(max=1)  # rounding can exceed it
     return found, legal
 
 

@@ -12,7 +12,10 @@ _FIXED_FIELDS = ((1, 3), (4, 12), (14, 22), (24, 36), (39, 47), (49, 61))
 
 
 def clean_mps(text: str, source: object) -> str:
-    """The program in free format. In fixed format, a space in a name becomes an underscore."""
+    """The program in free format, with the objective as its only N row.
+
+    In fixed format, a space in a name becomes an underscore.
+    """
     try:
         return _Checker(source, fixed=False).clean(text)
     except InputError as error:
@@ -29,6 +32,9 @@ class _Checker:
         self.columns: set[str] = set()
         self.column = ""  # the one being listed, with the rows that it has named
         self.named: set[str] = set()
+        self.objective = ""  # the row that OBJNAME names, or else the first N row
+        self.objective_line: int | None = None  # of OBJNAME
+        self.free_rows: set[str] = set()  # all N rows
 
     def clean(self, text: str) -> str:
         lines = text.splitlines()
@@ -38,21 +44,38 @@ class _Checker:
             if not fields or fields[0].startswith("*"):
                 continue
             try:
-                kept.append(self._line(line, fields))
+                kept.append(self._line(number, line, fields))
             except ValueError as error:
                 raise InputError(self.source, number, str(error)) from None
             if self.section == "ENDATA":
-                return "\n".join([*kept, ""])
+                self._check_objective()
+                return "\n".join([*filter(None, kept), ""])
         cause = "ends without ENDATA; is it cut off?" if kept else "is empty"
         raise InputError(self.source, len(lines) or None, cause)
 
-    def _line(self, line: str, fields: list[str]) -> str:
+    def _check_objective(self) -> None:
+        if self.objective_line and self.objective not in self.free_rows:
+            cause = f"OBJNAME must name an N row, not {self.objective!r}"
+            raise InputError(self.source, self.objective_line, cause)
+
+    def _line(self, number: int, line: str, fields: list[str]) -> str:
+        """The line as HiGHS is to see it, or nothing."""
         word = fields[0].upper()
+        if self.section == "OBJNAME" and not self.objective and (word != "ROWS" or line[0] == " "):
+            self.objective = "_".join(fields)
+            return ""
+        # Among the rows and columns, these may be names as well.
         titled = word in ("NAME", "OBJSENSE", "OBJNAME") and self.section not in _SECTIONS[3:]
+        titled |= word in ("OBJSENSE", "OBJNAME") and len(fields) == 2
         if word in _SECTIONS and (len(fields) == 1 or titled):
             self.section = word
+            if word == "OBJNAME":
+                if self.rows or self.objective_line:
+                    raise ValueError("OBJNAME may stand once, before ROWS")
+                self.objective, self.objective_line = "_".join(fields[1:]), number
+                return ""
             if word == "OBJSENSE" and len(fields) > 1:
-                return f"OBJSENSE\n{self._line(' ', fields[1:])}"
+                return f"OBJSENSE\n{self._line(number, ' ', fields[1:])}"
             return " ".join([word, *fields[1:2]])
         if self.section == "OBJSENSE" and word in _SENSES:
             return f"    {word[:3]}"
@@ -61,7 +84,8 @@ class _Checker:
         if self.fixed:
             fields = ["_".join(line[a:b].split()) for a, b in _FIXED_FIELDS if line[a:b].strip()]
         check = {"ROWS": self._row, "COLUMNS": self._column, "BOUNDS": self._bound}
-        return "    " + "  ".join(check.get(self.section, self._limits)(fields))
+        checked = check.get(self.section, self._limits)(fields)
+        return "    " + "  ".join(checked) if checked else ""
 
     def _row(self, fields: list[str]) -> list[str]:
         if len(fields) != 2 or fields[0].upper() not in ("N", "L", "G", "E"):
@@ -69,7 +93,18 @@ class _Checker:
         if fields[1] in self.rows:
             raise ValueError(f"the row {fields[1]} is declared twice")
         self.rows.add(fields[1])
-        return [fields[0].upper(), fields[1]]
+        if fields[0].upper() == "N":
+            self.free_rows.add(fields[1])
+            if not self.objective and self.objective_line is None:
+                self.objective = fields[1]
+        return [] if self._is_unused(fields[1]) else [fields[0].upper(), fields[1]]
+
+    def _is_unused(self, row: str) -> bool:
+        return row in self.free_rows and row != self.objective
+
+    def _used(self, entries: list[str]) -> list[str]:
+        pairs = zip(entries[::2], entries[1::2], strict=True)
+        return [field for pair in pairs if not self._is_unused(pair[0]) for field in pair]
 
     def _column(self, fields: list[str]) -> list[str]:
         if fields[1:2] == ["'MARKER'"] and fields[2:] in (["'INTORG'"], ["'INTEND'"]):
@@ -84,10 +119,12 @@ class _Checker:
             if row in self.named:
                 raise ValueError(f"the column {self.column} has two entries for the row {row}")
             self.named.add(row)
-        return [fields[0], *entries]
+        # HiGHS skips a zero entry, but it keeps a column alive that only unused rows have.
+        return [fields[0], *(self._used(entries) or [self.objective, "0"])]
 
     def _limits(self, fields: list[str]) -> list[str]:
-        return [f"{self.section}_SET", *self._entries(fields[len(fields) % 2 :])]
+        entries = self._used(self._entries(fields[len(fields) % 2 :]))
+        return [f"{self.section}_SET", *entries] if entries else []
 
     def _entries(self, fields: list[str]) -> list[str]:
         if len(fields) not in (2, 4):

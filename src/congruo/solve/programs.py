@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import tempfile
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
@@ -11,10 +12,10 @@ import numpy as np
 from scipy.sparse import csc_array
 
 from congruo.errors import InputError, require_choice
-from congruo.files import read_text
 from congruo.solve.balas import balas
 from congruo.solve.highs import Outcome, Program
 from congruo.solve.mps import clean_mps
+from congruo.solve.packed import read_unpacked, unpacked_name
 
 SOLVERS = ("highs", "balas")
 MAX_BALAS_CELLS = 10_000_000  # rows times columns
@@ -32,11 +33,9 @@ def solve_program(path: Path, solver: str, deadline: float) -> tuple[Outcome, li
 
 
 def _read(path: Path) -> Program:
-    text, program = read_text(path), Program()
-    suffix = ".lp" if path.suffix.lower() == ".lp" else ".mps"
-    text = clean_mps(text, path) if suffix == ".mps" else "\n".join([*text.splitlines(), ""])
-    if suffix == ".lp" and text.lower().split()[-1:] != ["end"]:
-        raise InputError(path, text.count("\n"), "does not close with End; is it cut off?")
+    text, program = read_unpacked(path), Program()
+    suffix = ".lp" if unpacked_name(path).suffix.lower() == ".lp" else ".mps"
+    text = clean_mps(text, path) if suffix == ".mps" else _clean_lp(text, path)
     with tempfile.TemporaryDirectory() as folder:
         (copy := Path(folder) / f"program{suffix}").write_bytes(text.encode())
         if program.highs.readModel(str(copy)) == highspy.HighsStatus.kError:
@@ -46,6 +45,20 @@ def _read(path: Path) -> Program:
     if program.highs.getModel().hessian_.dim_:
         raise InputError(path, None, "has a quadratic objective; only linear programs are solved")
     return program
+
+
+def _clean_lp(text: str, path: Path) -> str:
+    """The program without its comments, which run from a backslash to the end of the line."""
+    lines = [line.partition("\\")[0].strip() for line in text.splitlines()]
+    filled = [(number, line) for number, line in enumerate(lines, 1) if line]
+    if not filled:
+        raise InputError(path, None, "is empty")
+    if filled[-1][1].lower().split()[-1] == "end":
+        return "\n".join([*lines, ""])
+    for (_, before), (number, line) in pairwise(filled):
+        if before.lower() == "end":
+            raise InputError(path, number, f"{line[:30]!r} follows End; begin a comment with \\")
+    raise InputError(path, len(lines), "does not close with End; is it cut off?")
 
 
 def _by_balas(path: Path, model: Any, names: list[str], deadline: float) -> Outcome:

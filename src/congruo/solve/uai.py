@@ -10,29 +10,55 @@ from pathlib import Path
 import numpy as np
 
 from congruo.errors import InputError, require_choice
-from congruo.files import read_text
 from congruo.solve.elimination import Costs, Factor, eliminate
 from congruo.solve.highs import Outcome
 from congruo.solve.label_ilp import LabelProgram
 from congruo.solve.labelling import labelling_cost
-from congruo.solve.ordering import MAX_CELLS, make_plan
+from congruo.solve.ordering import MAX_CELLS, Plan, make_plan
+from congruo.solve.packed import read_unpacked, unpacked_name
 
 _MOST_LABELS = 10_000_000  # of all variables together
 
 
-def solve_uai(path: Path, solver: str, deadline: float) -> Outcome:
+def solve_uai(path: Path, solver: str, deadline: float, evidence: Path | None = None) -> Outcome:
     """Minimise -ln of the product of the factors. The outcome's values are the labels."""
     require_choice("solver", solver, ("auto", "elimination", "highs"))
     sizes, factors = read_uai(path)
-    plan = make_plan(sizes, [factor.scope for factor in factors])
-    if solver == "elimination" and plan.cells > MAX_CELLS:
-        raise InputError(path, None, "is too wide for elimination; use --solver highs")
-    if solver == "highs" or plan.cells > MAX_CELLS:
+    if evidence is not None:
+        factors = _observe(sizes, factors, read_evidence(evidence, sizes))
+    if solver == "highs":
         return _by_highs(sizes, factors, deadline)
     try:
-        labels, costs = eliminate(sizes, factors, plan, 1, deadline=deadline)
+        plan = make_plan(sizes, [factor.scope for factor in factors], deadline)
+        if plan.cells <= MAX_CELLS:
+            return _by_elimination(sizes, factors, plan, deadline)
     except TimeoutError:
         return Outcome("time_limit")
+    if solver == "elimination":
+        raise InputError(path, None, "is too wide for elimination; use --solver highs")
+    return _by_highs(sizes, factors, deadline)
+
+
+def _observe(sizes: list[int], factors: list[Factor], observed: dict[int, int]) -> list[Factor]:
+    """Take the observed variables out of the factors, which narrows the model, and pin each."""
+    narrowed = [
+        Factor(
+            tuple(v for v in scope if v not in observed),
+            costs[tuple(observed.get(v, slice(None)) for v in scope)],
+        )
+        for scope, costs in factors
+    ]
+    pins = [
+        Factor((v,), np.where(np.arange(sizes[v]) == label, 0, np.inf)[:, None])
+        for v, label in observed.items()
+    ]
+    return narrowed + pins
+
+
+def _by_elimination(
+    sizes: list[int], factors: list[Factor], plan: Plan, deadline: float
+) -> Outcome:
+    labels, costs = eliminate(sizes, factors, plan, 1, deadline=deadline)
     cost = float(costs[0, 0])
     return (
         Outcome("optimal", labels[0, 0], cost, cost) if cost < math.inf else Outcome("infeasible")
@@ -83,10 +109,38 @@ def read_uai(path: Path) -> tuple[list[int], list[Factor]]:
     return sizes, factors
 
 
+def evidence_beside(model: Path) -> Path | None:
+    """For model.uai, the file model.uai.evid or model.evid, if there is one."""
+    plain = unpacked_name(model)
+    names = (plain.with_name(f"{plain.name}.evid"), plain.with_suffix(".evid"))
+    return next((name for name in names if name.is_file()), None)
+
+
+def read_evidence(path: Path, sizes: list[int]) -> dict[int, int]:
+    """The observed variables' labels: a count, and as many pairs of a variable and its label.
+
+    The format's older version puts the number of samples first, which makes the fields even.
+    """
+    fields = _Fields(path)
+    if fields.items[:1] == ["1"] and len(fields.items) % 2 == 0:
+        fields.whole("the number of samples")
+    count = fields.whole("the number of observed variables")
+    if (left := len(fields.items) - fields.place) != 2 * count:
+        cause = f"the count is {count}, so {2 * count} numbers must follow, not {left}"
+        raise fields.fault(f"{cause}; give one sample: a count, then each variable and its label")
+    observed: dict[int, int] = {}
+    for _ in range(count):
+        variable = fields.whole("an observed variable", 0, len(sizes) - 1)
+        label = fields.whole(f"the label of variable {variable}", 0, sizes[variable] - 1)
+        if observed.setdefault(variable, label) != label:
+            raise fields.fault(f"variable {variable} is observed with two labels")
+    return observed
+
+
 class _Fields:
     def __init__(self, path: Path) -> None:
         self.path, self.place = path, 0
-        self.text = re.sub(r"#.*", "", "\n".join(read_text(path).splitlines()))
+        self.text = re.sub(r"#.*", "", "\n".join(read_unpacked(path).splitlines()))
         self.items = self.text.split()
 
     def fault(self, cause: str) -> InputError:
