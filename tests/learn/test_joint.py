@@ -9,12 +9,15 @@ from scipy.stats.contingency import association
 from sklearn.base import BaseEstimator, clone
 from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.linear_model import LogisticRegression
-from sklearn.model_selection import GridSearchCV, KFold
+from sklearn.metrics import f1_score
+from sklearn.model_selection import GridSearchCV, KFold, PredefinedSplit
+from sklearn.multioutput import MultiOutputClassifier
 from sklearn.naive_bayes import GaussianNB
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.svm import LinearSVC
+from sklearn.utils.estimator_checks import parametrize_with_checks
 
 from congruo import CongruoError, JointClassifier
 
@@ -45,7 +48,7 @@ def test_the_network_has_scipys_coefficient_and_leaves_out_the_unrelated_task():
 
 
 def test_the_decision_is_the_papers_optimum():
-    model = JointClassifier(BASE, smoothing=0).fit(X, Y)
+    model = JointClassifier(BASE, separation="frequency", smoothing=0).fit(X, Y)
     shares = pd.crosstab(Y.word, Y.number, normalize=True).to_numpy()
     word, number, _ = model.local_probabilities(X)
     pairs = list(product(range(3), range(2)))
@@ -58,7 +61,7 @@ def test_the_decision_is_the_papers_optimum():
 
 
 @pytest.mark.parametrize(
-    "options", [{"separation": "pmi", "weight": "fit"}, {"separation": "learned"}]
+    "options", [{"separation": "pmi", "weight": "fit"}, {"separation": "learned"}, {}]
 )
 def test_the_variants_mend_a_weak_classifier(options):
     bases = {"word": BASE, "number": KNeighborsClassifier(1), "odd": GaussianNB()}
@@ -73,6 +76,97 @@ def test_the_variants_mend_a_weak_classifier(options):
 def test_any_table_gives_the_result_of_an_array(method, make):
     model = JointClassifier(BASE, method=method)
     assert (clone(model).fit(make(X), Y).predict(make(X)) == model.fit(X, Y).predict(X)).all()
+
+
+def tags(size, count):
+    """Correlated tags, each 20% positive."""
+    random = np.random.default_rng(0)
+    X = random.normal(size=(size, 5))
+    scores = (
+        X[:, :1] + 0.4 * X @ random.normal(size=(5, count)) + 0.5 * random.normal(size=(size, 1))
+    )
+    scores += 0.4 * random.normal(size=scores.shape)
+    return X, (scores > np.quantile(scores, 0.8, axis=0)).astype(int)
+
+
+@pytest.mark.parametrize("base", [BASE, LogisticRegression(class_weight="balanced")])
+def test_the_default_does_not_lose_to_isolated_classifiers_on_rare_tags(base):
+    X, Y = tags(4000, 6)
+    ours, theirs = (
+        kind(base).fit(X[:1000], Y[:1000]).predict(X[1000:])
+        for kind in (JointClassifier, MultiOutputClassifier)
+    )
+    assert f1_score(Y[1000:], ours, average="macro") >= f1_score(Y[1000:], theirs, average="macro")
+    assert (ours == Y[1000:]).all(axis=1).sum() >= (theirs == Y[1000:]).all(axis=1).sum()
+
+
+def test_the_default_keeps_a_wide_network_narrow_enough_for_probabilities():
+    X, Y = tags(150, 30)
+    model = JointClassifier(BASE, cv=2).fit(X, Y)
+    every = JointClassifier("precomputed", separation="pmi").fit(None, Y).network_
+    strongest = sorted(edge.strength for edge in every)[-len(model.network_) :]
+    assert 30 < len(model.network_) < len(every)
+    assert sorted(edge.strength for edge in model.network_) == strongest
+    assert np.allclose(np.sum(model.predict_proba(X), axis=2), 1)
+
+
+def test_the_default_without_smoothing_forbids_unseen_pairs():
+    ranked = JointClassifier(BASE, smoothing=0).fit(X, Y).k_best(X[:1], 12)[0]
+    assert {labels[:2] for labels, _ in ranked} == set(zip(Y.word, Y.number, strict=True))
+
+
+def test_the_default_warns_and_goes_on_where_nothing_can_be_held_out():
+    with pytest.warns(UserWarning, match="only unseen label pairs.*number of groups"):
+        model = JointClassifier(BASE).fit(X, Y, groups=np.arange(len(X)) % 2)
+    assert model.score(X, Y) >= JointClassifier(BASE, method="isolated").fit(X, Y).score(X, Y)
+
+
+def test_the_probabilities_sum_up_all_labellings_that_the_rules_allow():
+    rule = [(("word", "he"), ("odd", 1))]
+    model = JointClassifier(BASE, separation="learned", forbidden=rule).fit(X, Y)
+    found = model.predict_proba(X[:5])
+    for n, ranked in enumerate(model.k_best(X[:5], 12)):
+        whole = sum(2**-cost for _, cost in ranked)
+        for t, classes in enumerate(model.classes_):
+            own = [sum(2**-cost for labels, cost in ranked if labels[t] == c) for c in classes]
+            assert found[t][n] == pytest.approx(np.array(own) / whole)
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"separation": "frequency"},
+        {"separation": "pmi", "weight": "fit"},
+        {"separation": "learned"},
+        {"method": "cascade"},
+    ],
+)
+def test_a_weight_counts_as_repeating_the_instance(options):
+    weights, folds = np.random.default_rng(0).integers(4, size=len(X)), np.arange(len(X)) % 3
+    rows = np.repeat(np.arange(len(X)), weights)
+    base = make_pipeline(LogisticRegression(solver="newton-cholesky", tol=1e-9))
+    weighted = JointClassifier(base, cv=PredefinedSplit(folds), **options)
+    repeated = JointClassifier(base, cv=PredefinedSplit(folds[rows]), **options)
+    ours = weighted.fit(X, Y, sample_weight=weights).predict_proba(X)
+    theirs = repeated.fit(X[rows], Y.iloc[rows]).predict_proba(X)
+    assert np.hstack(ours) == pytest.approx(np.hstack(theirs), abs=1e-3)
+
+
+def test_a_classifier_that_takes_no_weights_is_named():
+    with pytest.raises(CongruoError, match=r"KNeighborsClassifier\(\) takes no sample_weight"):
+        JointClassifier(KNeighborsClassifier()).fit(X, Y, sample_weight=np.ones(len(X)))
+
+
+def test_the_features_are_counted_and_named_without_a_cascades_own():
+    model = JointClassifier(BASE, method="cascade", order=["odd", "word", "number"])
+    model.fit(pd.DataFrame(X, columns=list("abc")), Y)
+    assert (model.n_features_in_, list(model.feature_names_in_)) == (3, ["a", "b", "c"])
+
+
+@pytest.mark.filterwarnings("ignore")
+@parametrize_with_checks([JointClassifier(BASE)])
+def test_scikit_learns_checks_pass(estimator, check):
+    check(estimator)
 
 
 def test_it_works_in_a_pipeline_and_a_grid_search():
@@ -128,7 +222,8 @@ def test_a_cascade_learns_from_held_out_decisions():
     [
         (JointClassifier(LinearSVC()), Y, "has no predict_proba"),
         (JointClassifier([BASE]), Y, "one entry for each"),
-        (JointClassifier(BASE), Y.word, "a column for each task"),
+        (JointClassifier(BASE), Y[[]], "a column for each task"),
+        (JointClassifier(BASE), [["he"], ["she", "one"]], "one label for each task"),
         (JointClassifier(BASE), Y.mask(Y == "he"), "'word' of Y has missing"),
         (JointClassifier(BASE, method="cascade", order=["word"]), Y, "each of the tasks"),
         (JointClassifier(BASE, forbidden=[("word", "it")]), Y, "'it' of task 'word'"),

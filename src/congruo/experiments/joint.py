@@ -106,7 +106,9 @@ def _run_fold(
     found = {
         "majority": np.array([[_commonest(own, data.absent) for own in Y.values.T]] * len(unseen)),
         "isolated": fitted("precomputed", None, method="isolated").decode(probabilities),
-        PAPER: fitted("precomputed", None, forbidden=rules).decode(probabilities),
+        PAPER: fitted("precomputed", None, forbidden=rules, separation="frequency").decode(
+            probabilities
+        ),
         PMI: pmi.decode(probabilities),
         BEST: best.decode(probabilities),
     }

@@ -18,27 +18,39 @@ class Correlation(NamedTuple):
     second: Hashable
     strength: float
     p_value: float
-    counts: NDArray[np.int64]
+    counts: NDArray[np.number]
 
 
 def correlations(
-    tasks: Sequence[Hashable], labels: NDArray[np.intp], counted: Sequence[NDArray[np.bool_]]
+    tasks: Sequence[Hashable],
+    labels: NDArray[np.intp],
+    counted: Sequence[NDArray[np.bool_]],
+    weights: NDArray[np.float64] | None = None,
 ) -> Iterator[Correlation]:
     """C = sqrt(chi² / (N + chi²)) for each pair of columns, over each one's `counted` labels."""
     for a, b in combinations(range(len(tasks)), 2):
         rows, columns = len(counted[a]), len(counted[b])
-        cells = np.bincount(labels[:, a] * columns + labels[:, b], minlength=rows * columns)
+        cells = np.bincount(
+            labels[:, a] * columns + labels[:, b], weights, minlength=rows * columns
+        )
         counts = cells.reshape(rows, columns)[np.ix_(counted[a], counted[b])]
         seen = counts[np.ix_(counts.any(axis=1), counts.any(axis=0))]
         if min(seen.shape) > 1:
             chi2 = float(((seen - _expected(seen)) ** 2 / _expected(seen)).sum())
             p_value = float(chdtrc((len(seen) - 1) * (seen.shape[1] - 1), chi2))
-            strength = (chi2 / (int(seen.sum()) + chi2)) ** 0.5
+            strength = (chi2 / (float(seen.sum()) + chi2)) ** 0.5
             yield Correlation(tasks[a], tasks[b], strength, p_value, counts)
 
 
-def separation_costs(counts: NDArray[np.int64], kind: str, smoothing: float) -> NDArray[np.float64]:
-    """-log2 of a pair's share, or of its count over the count that chance would give it."""
+def separation_costs(
+    counts: NDArray[np.number], kind: str, smoothing: float
+) -> NDArray[np.float64]:
+    """-log2 of a pair's share ("frequency"), or of its count over the count by chance ("pmi").
+
+    "unseen" is "pmi" for the pairs that never occur although chance would have them, and else 0.
+    """
+    if kind == "unseen":
+        return np.where(counts > 0, 0, separation_costs(counts, "pmi", smoothing).clip(0))
     smoothed = counts + float(smoothing)
     whole = smoothed.sum() if kind == "frequency" else _expected(smoothed)
     with np.errstate(divide="ignore", invalid="ignore"):

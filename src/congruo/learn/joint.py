@@ -2,25 +2,33 @@
 
 from __future__ import annotations
 
+import warnings
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from numbers import Integral, Real
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 from sklearn.base import BaseEstimator, ClassifierMixin, MetaEstimatorMixin
 from sklearn.model_selection import GroupKFold, KFold, check_cv
-from sklearn.utils.validation import check_is_fitted
+from sklearn.utils.validation import check_is_fitted, validate_data
 
 from congruo.errors import CongruoError, require_choice, require_extra
-from congruo.learn import learned_costs, stages, targets
+from congruo.learn import learned_costs, stages, targets, tested_costs
 from congruo.learn.correlation import Correlation, correlations, separation_costs
+from congruo.learn.learned_costs import Sample, Separation, scaled
 from congruo.solve.labelling import LabelModel, rule_labels
 
 _LEAST_PROBABILITY = 1e-6  # a classifier's 0 is dear, but no hard constraint
 _WEIGHTS = (0, 0.03, 0.06, 0.1, 0.2, 0.3, 0.5, 0.75, 1, 1.5)
 Tables = list[NDArray[np.float64]]
-Separation = dict[tuple[Any, Any], NDArray[np.float64]]
+
+
+class _Training(NamedTuple):
+    X: Any
+    labels: NDArray[np.intp]
+    weights: stages.Weights
+    groups: Any
 
 
 class JointClassifier(MetaEstimatorMixin, ClassifierMixin, BaseEstimator):  # type: ignore[misc]
@@ -32,22 +40,25 @@ class JointClassifier(MetaEstimatorMixin, ClassifierMixin, BaseEstimator):  # ty
         method: "joint", or the baselines "isolated" and "cascade".
         order: The tasks in the cascade's order. A task is a column's name, or else its number.
         separation: A label pair costs -log2 of its "frequency", as in the paper, or of its "pmi".
-            "learned" fits the costs to the classifiers' held-out mistakes.
+            "learned" fits the costs to the classifiers' held-out mistakes. "auto" takes learned
+            costs as far as they beat isolated decisions in a held-out test.
         weight: The factor on the separation costs, or "fit" to choose it on held-out folds.
         smoothing: Added to each pair's count. With 0, unseen pairs in the network are forbidden.
         significance: The highest p-value of an edge of the network.
         min_strength: The lowest contingency coefficient of an edge.
         forbidden, required, implied: As for `LabelModel`, with labels for their indices.
-        absent: A label that means that a task does not arise. Pairs with it cost nothing, and are
-            not counted for the network.
-        cv: The folds for a fitted weight and for the cascade's training.
+        absent: A label that means that a task does not arise. Pairs with it are not counted for
+            the network, and cost nothing unless the costs are learned.
+        cv: The folds for learned costs, a fitted weight and the cascade's training.
 
     Attributes:
         tasks_, classes_, estimators_: One entry for each column of Y.
         network_: The edges, each with its two tasks, `strength` and `p_value`.
         weight_, model_: The weight, and the `LabelModel` that decodes.
-        scales_: The factor on each task's assignment costs, which only "learned" changes.
+        scales_: The factor on each task's assignment costs, which only learned costs change.
+        share_: How much of the learned costs "auto" took, from 0 to 1.
         held_out_: The classifiers' held-out probabilities, if the costs needed them.
+        n_features_in_, feature_names_in_: As in scikit-learn, where X is a table of features.
     """
 
     def __init__(
@@ -56,7 +67,7 @@ class JointClassifier(MetaEstimatorMixin, ClassifierMixin, BaseEstimator):  # ty
         *,
         method: str = "joint",
         order: Sequence[Hashable] | None = None,
-        separation: str = "frequency",
+        separation: str = "auto",
         weight: float | str = 1.0,
         smoothing: float = 0.5,
         significance: float = 0.01,
@@ -83,37 +94,40 @@ class JointClassifier(MetaEstimatorMixin, ClassifierMixin, BaseEstimator):  # ty
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
-        tags.target_tags.multi_output, tags.target_tags.single_output = True, False
-        tags.input_tags.sparse = True
+        tags.target_tags.multi_output = True
+        tags.classifier_tags.multi_label = tags.input_tags.sparse = True
         return tags
 
-    def fit(self, X: Any, Y: Any, groups: Any = None) -> JointClassifier:
-        """Learn the classifiers and the network. Folds keep each of the `groups` together."""
+    def fit(
+        self,
+        X: Any,
+        Y: Any = None,
+        groups: Any = None,
+        sample_weight: Any = None,
+        *,
+        y: Any = None,
+    ) -> JointClassifier:
+        """Learn the classifiers and the network. Folds keep each of the `groups` together.
+
+        A `sample_weight` of 2 counts an instance twice. `y` is scikit-learn's name for Y.
+        """
         self._check_parameters()
-        self.tasks_, self.classes_, labels = targets.encode(Y)
-        bases = self._bases()
-        self.network_ = [
-            edge
-            for edge in correlations(self.tasks_, labels, self._counted())
-            if edge.p_value <= self.significance and edge.strength >= self.min_strength
-        ]
-        ys = [classes[column] for classes, column in zip(self.classes_, labels.T, strict=True)]
+        self.tasks_, self.classes_, labels = targets.encode(y if Y is None else Y)
+        weights = targets.instance_weights(sample_weight, len(labels))
+        data, bases = _Training(X, labels, weights, groups), self._bases()
+        self.network_ = self._network(data)
         if self.method == "cascade":
-            self._fit_cascade(bases, X, ys, self._folds(labels, groups))
+            self._fit_cascade(bases, data)
         else:
-            self.estimators_ = [stages.fit_stage(b, X, y) for b, y in zip(bases, ys, strict=False)]
+            self.estimators_ = [
+                stages.fit_stage(base, X, self._column(data, t), weights)
+                for t, base in enumerate(bases)
+            ]
+        if bases:
+            validate_data(self, X, skip_check_array=True)
         self.scales_ = np.ones(len(self.tasks_))
-        if self.method != "joint":
-            return self
-        if self.weight == "fit" or self.separation == "learned":
-            folds = self._folds(labels, groups) if bases else []
-            unseen = zip(bases, ys, self.classes_, strict=False)
-            self.held_out_ = [stages.held_out(b, X, y, own, folds) for b, y, own in unseen] or X
-        learned = self.separation == "learned"
-        separation = self._learned_costs(labels) if learned else self._counted_costs()
-        fit_weight = self.weight == "fit"
-        self.weight_ = self._best_weight(separation, labels) if fit_weight else float(self.weight)
-        self.model_ = self._model(separation, self.weight_)
+        if self.method == "joint":
+            self._fit_costs(bases, data)
         return self
 
     def restore(
@@ -126,12 +140,21 @@ class JointClassifier(MetaEstimatorMixin, ClassifierMixin, BaseEstimator):  # ty
         self.model_ = self._model(self._counted_costs(), self.weight_)
         return self
 
+    @property
+    def _is_flat(self) -> bool:
+        """Y was one vector. Then no result has an axis for the tasks, as in scikit-learn."""
+        return isinstance(self.classes_, np.ndarray)
+
+    @property
+    def _classes(self) -> targets.Classes:
+        return [np.asarray(self.classes_)] if self._is_flat else list(self.classes_)
+
     def _counted(self) -> list[NDArray[np.bool_]]:
-        return [np.array([c != self.absent for c in own.tolist()]) for own in self.classes_]
+        return [np.array([c != self.absent for c in own.tolist()]) for own in self._classes]
 
     def _check_parameters(self) -> None:
         require_choice("method", self.method, ("joint", "isolated", "cascade"))
-        require_choice("separation", self.separation, ("frequency", "pmi", "learned"))
+        require_choice("separation", self.separation, ("auto", "frequency", "pmi", "learned"))
         for name in ("weight", "smoothing", "significance", "min_strength"):
             value = getattr(self, name)
             if (name, value) != ("weight", "fit") and not (
@@ -154,50 +177,104 @@ class JointClassifier(MetaEstimatorMixin, ClassifierMixin, BaseEstimator):  # ty
                 raise CongruoError(f"The estimator of task {task!r}, {base}, has no predict_proba.")
         return bases
 
-    def _folds(self, labels: NDArray[np.intp], groups: Any) -> stages.Folds:
+    def _network(self, data: _Training) -> list[Correlation]:
+        network = [
+            edge
+            for edge in correlations(self.tasks_, data.labels, self._counted(), data.weights)
+            if edge.p_value <= self.significance and edge.strength >= self.min_strength
+        ]
+        if self.separation != "auto" or self.method != "joint":
+            return network
+        sizes = dict(zip(self.tasks_, map(len, self._classes), strict=True))
+        return tested_costs.narrowed(network, sizes)
+
+    def _column(self, data: _Training, t: int) -> NDArray[Any]:
+        return self._classes[t][data.labels[:, t]]
+
+    def _folds(self, data: _Training) -> stages.Folds:
         splitter = self.cv
         if isinstance(splitter, Integral):
             plain = KFold(splitter, shuffle=True, random_state=0)
-            splitter = plain if groups is None else GroupKFold(splitter)
-        return list(check_cv(splitter).split(labels, labels[:, 0], groups))
+            splitter = plain if data.groups is None else GroupKFold(splitter)
+        return list(check_cv(splitter).split(data.labels, data.labels[:, 0], data.groups))
 
-    def _fit_cascade(self, bases: list[Any], X: Any, ys: list[Any], folds: stages.Folds) -> None:
+    def _fit_cascade(self, bases: list[Any], data: _Training) -> None:
         """Each stage learns from the earlier ones' held-out decisions, mistakes included."""
         order = list(self.tasks_ if self.order is None else self.order)
         if len(order) != len(self.tasks_) or set(order) != set(self.tasks_):
             raise CongruoError(f"order must list each of the tasks {self.tasks_} once.")
         self.order_, self.estimators_ = list(map(self.tasks_.index, order)), list(bases)
+        X, folds = data.X, self._folds(data)
         for t in self.order_:
-            self.estimators_[t] = stages.fit_stage(bases[t], X, ys[t])
+            y = self._column(data, t)
+            self.estimators_[t] = stages.fit_stage(bases[t], X, y, data.weights)
             if t != self.order_[-1]:
-                table = stages.held_out(bases[t], X, ys[t], self.classes_[t], folds)
+                table = stages.held_out(bases[t], X, y, self._classes[t], folds, data.weights)
                 X = stages.with_decisions(X, t, table.argmax(axis=1), table.shape[1])
 
+    def _fit_costs(self, bases: list[Any], data: _Training) -> None:
+        separation, weight = self._counted_costs(), self.weight
+        if self.separation == "auto":
+            weight, self.share_ = 1 if weight == "fit" else weight, 0.0
+            if (sample := self._held_out_if_useful(bases, data)) is not None:
+                separation = self._tested_costs(sample, separation)
+        elif self.separation == "learned" or weight == "fit":
+            sample = self._held_out(bases, data)
+            if self.separation == "learned":
+                drawn = sample.drawn(learned_costs.MOST_INSTANCES)
+                self.scales_, separation = learned_costs.learn(drawn, list(separation), self._model)
+            if weight == "fit":
+                weight = self._best_weight(separation, sample)
+        self.weight_ = float(weight)
+        self.model_ = self._model(separation, self.weight_)
+
+    def _held_out(self, bases: list[Any], data: _Training) -> Sample:
+        folds = self._folds(data) if bases else []
+        self.held_out_ = [
+            stages.held_out(b, data.X, self._column(data, t), self._classes[t], folds, data.weights)
+            for t, b in enumerate(bases)
+        ] or data.X
+        unary, count = self._costs(self.held_out_), len(data.labels)
+        if any(len(table) != count for table in unary.values()):
+            raise CongruoError(f"The probabilities need a row for each of Y's {count} rows.")
+        return Sample(unary, data.labels, np.ones(count) if data.weights is None else data.weights)
+
+    def _held_out_if_useful(self, bases: list[Any], data: _Training) -> Sample | None:
+        """The default also serves data that cannot be split, and labels without probabilities."""
+        if not self.network_ or data.X is None:
+            return None
+        try:
+            return self._held_out(bases, data)
+        except ValueError as error:
+            cause = "There are no held-out probabilities, so only unseen label pairs get a cost"
+            warnings.warn(f"{cause}. {error}", stacklevel=4)
+            return None
+
     def _counted_costs(self) -> Separation:
+        kind = "unseen" if self.separation == "auto" else self.separation
         separation, counted = {}, dict(zip(self.tasks_, self._counted(), strict=True))
         for a, b, _, _, counts in self.network_:
             separation[a, b] = table = np.zeros((len(counted[a]), len(counted[b])))
-            costs = separation_costs(counts, self.separation, self.smoothing)
-            table[np.ix_(counted[a], counted[b])] = costs
+            table[np.ix_(counted[a], counted[b])] = separation_costs(counts, kind, self.smoothing)
         return separation
 
-    def _learned_costs(self, labels: NDArray[np.intp]) -> Separation:
-        rows = np.random.default_rng(0).permutation(len(labels))[: learned_costs.MOST_INSTANCES]
-        unary = {task: table[rows] for task, table in self._costs(self.held_out_).items()}
-        rivals = self._model({}, 0).k_best(unary, learned_costs.RIVALS).labels
-        edges = [(self.tasks_.index(e.first), self.tasks_.index(e.second)) for e in self.network_]
-        self.scales_, tables = learned_costs.learn(
-            list(unary.values()), labels[rows], edges, rivals
-        )
-        return {(self.tasks_[a], self.tasks_[b]): table for (a, b), table in tables.items()}
+    def _tested_costs(self, sample: Sample, counted: Separation) -> Separation:
+        """Pairs that the counts forbid, for want of smoothing, stay forbidden."""
+        costs, self.share_ = tested_costs.learn_and_test(sample, list(counted), self._model)
+        self.scales_, learned = costs
+        return {edge: np.where(np.isinf(counted[edge]), np.inf, learned[edge]) for edge in counted}
 
-    def _best_weight(self, separation: Separation, labels: NDArray[np.intp]) -> float:
+    def _best_weight(self, separation: Separation, sample: Sample) -> float:
         """By whole vectors right, then by labels right."""
-        costs = self._costs(self.held_out_)
-        hits = {w: self._model(separation, w).decode(costs) == labels for w in _WEIGHTS}
-        return float(max(hits, key=lambda w: (hits[w].all(axis=1).sum(), hits[w].sum())))
+        unary = scaled(sample.unary, self.scales_)
 
-    def _model(self, separation: Separation, weight: float) -> LabelModel:
+        def score(weight: float) -> tuple[float, float]:
+            right = self._model(separation, weight).decode(unary) == sample.labels
+            return sample.weights @ right.all(axis=1), sample.weights @ right.sum(axis=1)
+
+        return float(max(_WEIGHTS, key=score))
+
+    def _model(self, separation: Separation, weight: float = 1) -> LabelModel:
         separation = {  # a forbidden pair stays so at any weight
             pair: np.multiply(costs, weight, out=costs.copy(), where=np.isfinite(costs))
             for pair, costs in separation.items()
@@ -209,7 +286,7 @@ class JointClassifier(MetaEstimatorMixin, ClassifierMixin, BaseEstimator):  # ty
     def _indexed(self, kind: str, items: Iterable[Any]) -> list[Any]:
         index = {
             (task, label): (task, number)
-            for task, classes in zip(self.tasks_, self.classes_, strict=True)
+            for task, classes in zip(self.tasks_, self._classes, strict=True)
             for number, label in enumerate(classes.tolist())
         }
         rules = [rule_labels(kind, item) for item in items]
@@ -218,18 +295,18 @@ class JointClassifier(MetaEstimatorMixin, ClassifierMixin, BaseEstimator):  # ty
         return [tuple(map(index.get, rule)) if rule[1:] else index[rule[0]] for rule in rules]
 
     def _costs(self, probabilities: Any) -> dict[Any, NDArray[np.float64]]:
-        tables = targets.probability_tables(probabilities, self.tasks_, self.classes_)
+        tables = targets.probability_tables(probabilities, self.tasks_, self._classes)
         costs = (-np.log2(np.maximum(table, _LEAST_PROBABILITY)) for table in tables)
-        return dict(zip(self.tasks_, map(np.multiply, costs, self.scales_), strict=True))
+        return scaled(dict(zip(self.tasks_, costs, strict=True)), self.scales_)
 
     def local_probabilities(self, X: Any) -> Tables:
         """Each classifier's own probabilities, instances x `classes_[t]`."""
         check_is_fitted(self)
         if not self.estimators_:
-            return targets.probability_tables(X, self.tasks_, self.classes_)
+            return targets.probability_tables(X, self.tasks_, self._classes)
         tables = {}
         for t in self.order_ if self.method == "cascade" else range(len(self.tasks_)):
-            tables[t] = table = stages.probabilities(self.estimators_[t], X, self.classes_[t])
+            tables[t] = table = stages.probabilities(self.estimators_[t], X, self._classes[t])
             if self.method == "cascade":
                 X = stages.with_decisions(X, t, table.argmax(axis=1), table.shape[1])
         return [tables[t] for t in sorted(tables)]
@@ -237,6 +314,17 @@ class JointClassifier(MetaEstimatorMixin, ClassifierMixin, BaseEstimator):  # ty
     def predict(self, X: Any) -> NDArray[Any]:
         """The labels, instances x tasks."""
         return self.decode(self.local_probabilities(X))
+
+    def predict_proba(self, X: Any) -> Any:
+        """Each task's exact marginals under the joint costs and rules, instances x `classes_[t]`.
+
+        `predict` gives the likeliest whole labelling, which need not hold each likeliest label.
+        The baselines give their classifiers' own probabilities.
+        """
+        tables = self.local_probabilities(X)
+        if self.method == "joint":
+            tables = list(self.model_.marginals(self._costs(tables)).values())
+        return tables[0] if self._is_flat else tables
 
     def decode(self, probabilities: Any) -> NDArray[Any]:
         """Decide from probabilities that came from anywhere: a list or mapping of tables.
@@ -246,9 +334,11 @@ class JointClassifier(MetaEstimatorMixin, ClassifierMixin, BaseEstimator):  # ty
         check_is_fitted(self)
         costs = self._costs(probabilities)
         if self.method == "joint":
-            return targets.decode(self.model_.decode(costs), self.classes_)
-        chosen = np.column_stack([table.argmin(axis=1) for table in costs.values()])
-        return targets.decode(chosen, self.classes_)
+            chosen = self.model_.decode(costs)
+        else:
+            chosen = np.column_stack([table.argmin(axis=1) for table in costs.values()])
+        labels = targets.decode(chosen, self._classes)
+        return labels[:, 0] if self._is_flat else labels
 
     def k_best(
         self, X: Any, k: int, allowed: Any = None
@@ -262,16 +352,17 @@ class JointClassifier(MetaEstimatorMixin, ClassifierMixin, BaseEstimator):  # ty
             masks = zip(costs, targets.per_task("allowed", allowed, self.tasks_), strict=True)
             costs = {task: np.where(mask, costs[task], np.inf) for task, mask in masks}
         labels, totals = (self.model_ if self.method == "joint" else LabelModel()).k_best(costs, k)
-        flat = targets.decode(labels.reshape(-1, labels.shape[2]), self.classes_)
+        flat = targets.decode(labels.reshape(-1, labels.shape[2]), self._classes)
         vectors = flat.reshape(labels.shape).tolist()
         return [
             [(tuple(row), cost) for row, cost in zip(rows, own, strict=True) if cost < np.inf]
             for rows, own in zip(vectors, totals.tolist(), strict=True)
         ]
 
-    def score(self, X: Any, Y: Any, sample_weight: Any = None) -> float:
-        """The share of instances whose labels are all right."""
-        right = (self.predict(X).astype(object) == np.asarray(Y, object)).all(axis=1)
+    def score(self, X: Any, Y: Any = None, sample_weight: Any = None, *, y: Any = None) -> float:
+        """The share of instances whose labels are all right. `y` is scikit-learn's name for Y."""
+        wanted = targets.label_table(y if Y is None else Y)
+        right = (targets.label_table(self.predict(X)) == wanted).all(axis=1)
         return float(np.average(right, weights=sample_weight))
 
     def plot_network(self) -> Any:
@@ -292,7 +383,7 @@ class JointClassifier(MetaEstimatorMixin, ClassifierMixin, BaseEstimator):  # ty
         paths = {cascade.method: cascade.predict(X), "optimum": self.decode(tables)}
         return lattice_figure(
             {
-                self.tasks_[t]: dict(zip(self.classes_[t], tables[t][instance], strict=True))
+                self.tasks_[t]: dict(zip(self._classes[t], tables[t][instance], strict=True))
                 for t in columns
             },
             {name: [labels[instance, t] for t in columns] for name, labels in paths.items()},

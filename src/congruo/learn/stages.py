@@ -3,23 +3,42 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
+from inspect import signature
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
+from sklearn import get_config
 from sklearn.base import clone
 from sklearn.dummy import DummyClassifier
-from sklearn.utils import _safe_indexing
+from sklearn.pipeline import Pipeline
+from sklearn.utils import _safe_indexing, indexable
 
 from congruo.errors import CongruoError
 
 Folds = Sequence[tuple[NDArray[np.intp], NDArray[np.intp]]]
+Weights = NDArray[np.float64] | None
 
 
-def fit_stage(estimator: Any, X: Any, y: NDArray[Any]) -> Any:
-    """Many classifiers refuse a task with only one label."""
-    return (clone(estimator) if (y != y[0]).any() else DummyClassifier()).fit(X, y)
+def fit_stage(estimator: Any, X: Any, y: NDArray[Any], weights: Weights = None) -> Any:
+    """Many classifiers refuse a task with only one label. A Pipeline's last step is weighted."""
+    seen = y if weights is None else y[weights > 0]
+    fresh = clone(estimator) if (seen != seen[:1]).any() else DummyClassifier()
+    if weights is None:
+        return fresh.fit(X, y)
+    return fresh.fit(X, y, **{_weight_parameter(fresh): weights})
+
+
+def _weight_parameter(estimator: Any) -> str:
+    routed = get_config()["enable_metadata_routing"]
+    if isinstance(estimator, Pipeline) and not routed:
+        name, last = estimator.steps[-1]
+        return f"{name}__{_weight_parameter(last)}"
+    parameters = signature(estimator.fit).parameters.values()
+    if not any(p.name == "sample_weight" or p.kind is p.VAR_KEYWORD for p in parameters):
+        raise CongruoError(f"The estimator {estimator} takes no sample_weight.")
+    return "sample_weight"
 
 
 def probabilities(fitted: Any, X: Any, classes: NDArray[Any]) -> NDArray[np.float64]:
@@ -31,13 +50,14 @@ def probabilities(fitted: Any, X: Any, classes: NDArray[Any]) -> NDArray[np.floa
 
 
 def held_out(
-    estimator: Any, X: Any, y: NDArray[Any], classes: NDArray[Any], folds: Folds
+    estimator: Any, X: Any, y: NDArray[Any], classes: NDArray[Any], folds: Folds, weights: Weights
 ) -> NDArray[np.float64]:
     """Each instance's probabilities from a classifier that did not see it."""
     result, covered = np.zeros((len(y), len(classes))), np.zeros(len(y), bool)
-    X = X.tocsr() if sparse.issparse(X) else X
+    (X,) = indexable(X)
     for train, test in folds:
-        fitted = fit_stage(estimator, _safe_indexing(X, train), y[train])
+        own = None if weights is None else weights[train]
+        fitted = fit_stage(estimator, _safe_indexing(X, train), y[train], own)
         result[test], covered[test] = probabilities(fitted, _safe_indexing(X, test), classes), True
     if not covered.all():
         raise CongruoError("cv must hold out every instance once, as KFold does.")

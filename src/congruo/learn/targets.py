@@ -24,27 +24,60 @@ class NamedColumns:
         return self.values.astype(dtype or self.values.dtype)
 
 
-def encode(Y: Any) -> tuple[list[Hashable], list[NDArray[Any]], NDArray[np.intp]]:
-    """The tasks, each one's sorted classes, and the labels as indices into these."""
+def label_table(Y: Any) -> NDArray[np.object_]:
+    """Y as instances x tasks."""
+    if Y is None:
+        raise CongruoError("JointClassifier requires y to be passed, but the target y is None.")
     table = np.asarray(Y.toarray() if sparse.issparse(Y) else Y, object)
+    table = table[:, None] if table.ndim == 1 else table
     if table.ndim != 2 or not table.size:
         raise CongruoError(f"Y needs a column for each task, but has the shape {table.shape}.")
+    return table
+
+
+def encode(Y: Any) -> tuple[list[Hashable], Classes | NDArray[Any], NDArray[np.intp]]:
+    """The tasks, each one's sorted classes, and the labels as indices into these.
+
+    The classes of a Y that is one vector come without a list around them.
+    """
+    table = label_table(Y)
     tasks = list(getattr(Y, "columns", range(table.shape[1])))
     if len(set(tasks)) < len(tasks):
         raise CongruoError(f"Two columns of Y have the same name: {tasks}.")
     classes, labels = [], []
     for task, column in zip(tasks, table.T.tolist(), strict=True):
-        try:
-            values = sorted(set(column))
-            complete = all(value is not None and value == value for value in values)
-        except TypeError:
-            complete = False
-        if not complete:
-            raise CongruoError(f"Task {task!r} of Y has missing labels, or labels of mixed types.")
+        values = _sorted_labels(task, column)
         number = {value: k for k, value in enumerate(values)}
         classes.append(np.array(values))
         labels.append([number[value] for value in column])
-    return tasks, classes, np.array(labels, np.intp).T
+    flat = len(tasks) == 1 and not sparse.issparse(Y) and np.asarray(Y, object).ndim == 1
+    return tasks, classes[0] if flat else classes, np.array(labels, np.intp).T
+
+
+def _sorted_labels(task: Hashable, column: list[Any]) -> list[Any]:
+    if isinstance(column[0], complex):
+        raise CongruoError(f"Complex data not supported: task {task!r} of Y has {column[0]}.")
+    if isinstance(column[0], list | tuple | set | np.ndarray):
+        raise CongruoError(f"Y needs one label for each task in each row, not {column[0]!r}.")
+    try:
+        values = sorted(set(column))
+        if all(v == v and v not in (None, np.inf, -np.inf) for v in values):
+            return values
+    except TypeError:
+        pass
+    raise CongruoError(f"Task {task!r} of Y has missing or infinite labels, or mixed types.")
+
+
+def instance_weights(given: Any, count: int) -> NDArray[np.float64] | None:
+    """Check a `sample_weight`."""
+    if given is None:
+        return None
+    weights = np.array(np.asarray(given), np.float64)
+    if weights.shape != (count,):
+        raise CongruoError(f"sample_weight has the shape {weights.shape}, but Y has {count} rows.")
+    if not (np.isfinite(weights) & (weights >= 0)).all() or not weights.any():
+        raise CongruoError("sample_weight must be finite numbers from 0 up, and not all zero.")
+    return weights
 
 
 def decode(labels: NDArray[np.intp], classes: Classes) -> NDArray[Any]:
