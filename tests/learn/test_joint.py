@@ -235,6 +235,11 @@ def test_faults_are_named(model, labels, message):
         model.fit(X, labels)
 
 
+def test_one_column_is_not_scored_against_all_tasks():
+    with pytest.raises(CongruoError, match=r"shape \(400, 1\), but needs \(400, 3\)"):
+        JointClassifier(BASE, method="isolated").fit(X, Y).score(X, Y.word)
+
+
 def test_the_pictures_show_the_tasks_and_both_paths():
     joint, cascade = (JointClassifier(BASE, method=m).fit(X, Y) for m in ("joint", "cascade"))
     assert {"word", "number", "odd", "0.71"} == {

@@ -47,7 +47,6 @@ def test_factors_of_any_arity_and_order_agree_with_brute_force(tmp_path, seed, o
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ("", "ends before the number of observed variables"),
         ("1\n2 0", "line 2: an observed variable must be a whole number from 0 to 1"),
         ("1 0 2", "line 1: the label of variable 0 must be a whole number from 0 to 1"),
         ("2 0 0 0 1", "variable 0 is observed with two labels"),
@@ -58,6 +57,13 @@ def test_a_fault_in_the_evidence_is_named(tmp_path, text, message):
     (tmp_path / "e").write_text(text)
     with pytest.raises(CongruoError, match=message):
         solve_uai(CASES / "solve" / "rain.uai", "auto", math.inf, tmp_path / "e")
+
+
+@pytest.mark.parametrize("text", ["", "0\n", "1\n0\n"])
+def test_an_evidence_file_may_observe_nothing(tmp_path, text):
+    (tmp_path / "e").write_text(text)
+    outcome = solve_uai(CASES / "solve" / "rain.uai", "auto", math.inf, tmp_path / "e")
+    assert outcome.objective == pytest.approx(-math.log(0.8 * 0.9))
 
 
 def test_a_star_has_the_optimum_of_trying_each_label_of_its_hub():

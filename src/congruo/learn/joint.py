@@ -362,8 +362,10 @@ class JointClassifier(MetaEstimatorMixin, ClassifierMixin, BaseEstimator):  # ty
     def score(self, X: Any, Y: Any = None, sample_weight: Any = None, *, y: Any = None) -> float:
         """The share of instances whose labels are all right. `y` is scikit-learn's name for Y."""
         wanted = targets.label_table(y if Y is None else Y)
-        right = (targets.label_table(self.predict(X)) == wanted).all(axis=1)
-        return float(np.average(right, weights=sample_weight))
+        found = targets.label_table(self.predict(X))
+        if found.shape != wanted.shape:
+            raise CongruoError(f"Y has the shape {wanted.shape}, but needs {found.shape}.")
+        return float(np.average((found == wanted).all(axis=1), weights=sample_weight))
 
     def plot_network(self) -> Any:
         """A Matplotlib figure of the correlation network."""

@@ -69,9 +69,8 @@ def learn_and_test(
     middle = len(sample.labels) // 2
     halves = [sample.take(slice(middle)), sample.take(slice(middle, None))]
     crossed = [learn(half, edges, make_model) for half in reversed(halves)]
-    resampled = sample.weights * np.random.default_rng(0).poisson(
-        size=(_RESAMPLES, len(sample.labels))
-    )
+    repeats = np.random.default_rng(0).poisson(size=(_RESAMPLES, len(sample.labels)))
+    resampled = repeats * sample.weights
 
     def scores(share: float) -> _Scores:
         decided = []

@@ -64,7 +64,7 @@ class _Checker:
         if self.section == "OBJNAME" and not self.objective and (word != "ROWS" or line[0] == " "):
             self.objective = "_".join(fields)
             return ""
-        # Among the rows and columns, these may be names as well.
+        # After ROWS, a longer line that begins with one of these words is data.
         titled = word in ("NAME", "OBJSENSE", "OBJNAME") and self.section not in _SECTIONS[3:]
         titled |= word in ("OBJSENSE", "OBJNAME") and len(fields) == 2
         if word in _SECTIONS and (len(fields) == 1 or titled):
@@ -119,7 +119,7 @@ class _Checker:
             if row in self.named:
                 raise ValueError(f"the column {self.column} has two entries for the row {row}")
             self.named.add(row)
-        # HiGHS skips a zero entry, but it keeps a column alive that only unused rows have.
+        # A column that only unused rows have needs a zero entry, to stay in the program.
         return [fields[0], *(self._used(entries) or [self.objective, "0"])]
 
     def _limits(self, fields: list[str]) -> list[str]:

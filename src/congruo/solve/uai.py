@@ -122,6 +122,8 @@ def read_evidence(path: Path, sizes: list[int]) -> dict[int, int]:
     The format's older version puts the number of samples first, which makes the fields even.
     """
     fields = _Fields(path)
+    if not fields.items:
+        return {}
     if fields.items[:1] == ["1"] and len(fields.items) % 2 == 0:
         fields.whole("the number of samples")
     count = fields.whole("the number of observed variables")
