@@ -50,13 +50,22 @@ def scaled(unary: dict[Any, Costs], scales: Costs) -> dict[Any, Costs]:
     return {task: scale * unary[task] for task, scale in zip(unary, scales, strict=True)}
 
 
-def learn(sample: Sample, edges: Sequence[Edge], make_model: ModelMaker) -> JointCosts:
-    """The costs that make the right labels likeliest beside those that the classifiers prefer."""
+def learn(
+    sample: Sample, edges: Sequence[Edge], make_model: ModelMaker, *, skip_distant: bool = False
+) -> JointCosts:
+    """The costs that make the right labels likeliest beside those that the classifiers prefer.
+
+    Right labels that are distant, not among the preferred ones, make other distant labellings
+    cheap, because none of these ever stands as a rival. `skip_distant` leaves such instances out.
+    """
     tasks, sizes = list(sample.unary), [table.shape[1] for table in sample.unary.values()]
     rivals, right = make_model({}).k_best(sample.unary, _RIVALS).labels, sample.labels[:, None]
     options = np.concatenate([right, rivals], axis=1)
     useless = (options < 0).any(axis=2) | (options == right).all(axis=2)
     useless[:, 0] = False
+    weights = sample.weights
+    if skip_distant:
+        weights = weights * (rivals == right).all(axis=2).any(axis=1)
     instances = np.arange(len(options))[:, None]
     own = np.column_stack(
         [table[instances, options[..., t]].ravel() for t, table in enumerate(sample.unary.values())]
@@ -69,9 +78,9 @@ def learn(sample: Sample, edges: Sequence[Edge], make_model: ModelMaker) -> Join
         logs = log_softmax(np.where(useless, -np.inf, -np.log(2) * costs.reshape(useless.shape)), 1)
         pull = -np.exp(logs)
         pull[:, 0] += 1
-        pull *= sample.weights[:, None]
+        pull *= weights[:, None]
         slope = np.log(2) * np.concatenate([pull.ravel() @ own, pairs.T @ pull.ravel()])
-        likelihood = (sample.weights * logs[:, 0]).sum()
+        likelihood = (weights * logs[:, 0]).sum()
         return _SHRINKAGE / 2 * changes @ changes - likelihood, slope + _SHRINKAGE * changes
 
     start = np.zeros(len(tasks) + starts[-1])

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from bisect import bisect_left
 from collections.abc import Mapping, Sequence
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -68,7 +69,8 @@ def learn_and_test(
     sample = sample.drawn(min(MOST_INSTANCES, _MOST_VALUES // (len(sample.unary) + len(edges))))
     middle = len(sample.labels) // 2
     halves = [sample.take(slice(middle)), sample.take(slice(middle, None))]
-    crossed = [learn(half, edges, make_model) for half in reversed(halves)]
+    learn_from = partial(learn, edges=edges, make_model=make_model, skip_distant=True)
+    crossed = [learn_from(half) for half in reversed(halves)]
     repeats = np.random.default_rng(0).poisson(size=(_RESAMPLES, len(sample.labels)))
     resampled = repeats * sample.weights
 
@@ -82,7 +84,7 @@ def learn_and_test(
     found = {share: scores(share) for share in (*_SHARES, 0)}
     harmless = [share for share in found if found[share].risk_against(found[0]) <= _RISK]
     best = max(harmless, key=lambda share: found[share].exact_match.mean())
-    return _part_way(learn(sample, edges, make_model) if best else crossed[0], best), best
+    return _part_way(learn_from(sample) if best else crossed[0], best), best
 
 
 def _part_way(costs: JointCosts, share: float) -> JointCosts:
