@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from congruo.solve.conflicts import Conflicts
 from congruo.solve.contraction import TINY, Graph
 from congruo.solve.packing import Packing, heavier
+from congruo.solve.persistency import fix_edges
 
 _Open = tuple[float, Graph, list[int]]  # a bound, the undecided part, and the finished sets
 
@@ -16,6 +17,7 @@ class Search:
     """Iterate to get ever better partitions, as lists of masks, whose regret is below `best`.
 
     When the iteration ends, `floor` is the proven lower bound: `best`, unless time ran out.
+    If a new core refutes a persistency test, it ends early and proves nothing.
     """
 
     def __init__(
@@ -30,7 +32,7 @@ class Search:
         return min([self.best, *(bound for bound, _, _ in self._open)])
 
     def __iter__(self) -> Iterator[list[int]]:
-        while self._open and time.monotonic() <= self._deadline:
+        while self._open and not self._conflicts.refuted and time.monotonic() <= self._deadline:
             bound, graph, finished = self._open.pop()
             if bound < self.best - TINY:
                 yield from self._visit(bound, graph, finished)
@@ -40,6 +42,7 @@ class Search:
         if any(not core & ~members for core in cores for members in graph.members.values()):
             return
         graph.settle_needs(self._penalty, cores)
+        fix_edges(graph, self._conflicts)
         if not graph.needs and len(groups := graph.components()) > 1:
             self._split(bound, graph, finished, groups)
             return
@@ -86,8 +89,8 @@ class Search:
             return
         if graph.needs:
             u, v = graph.next_need()
-        elif edges := [(w, u, v) for u, row in graph.edges.items() for v, w in row.items()]:
-            _, u, v = max(edges)
+        elif any(graph.edges.values()):
+            u, v = _most_telling(graph)
         else:
             return
         other = graph.copy()
@@ -118,3 +121,11 @@ class Search:
             rest.paid += search.best
             done += found[-1]
         self._open.append((max(bound, rest.paid), rest, done))
+
+
+def _most_telling(graph: Graph) -> tuple[int, int]:
+    """A heavy edge between nodes with much weight on them, so that either branch decides much."""
+    load = {u: sum(map(abs, row.values())) for u, row in graph.edges.items()}
+    rows = graph.edges.items()
+    _, u, v = max((w * load[u] * load[v], u, v) for u, row in rows for v, w in row.items() if v < u)
+    return u, v

@@ -23,6 +23,8 @@ class Conflicts:
 
     `excluded[k]` are the mentions that k refuses outright. `cores` are larger groups that are
     refused as a whole although each pair is allowed; they are found as sets get checked.
+    `assumed` are the mentions that a search took to be in no core, and `refuted` tells whether
+    one of them has turned up in a core since.
     """
 
     def __init__(self, problem: Problem, region: Sequence[int]) -> None:
@@ -30,6 +32,7 @@ class Conflicts:
         self._wider = [rule for rule in problem.constraints if not is_pairwise(rule)]
         self._sound: set[int] = set()
         self.cores: list[int] = []
+        self.assumed, self.refuted = 0, False
         self.excluded = [0] * len(region)
         for rule in problem.constraints:
             summaries = [(k, rule.summarise(m)) for k, m in enumerate(self._mentions)]
@@ -65,6 +68,7 @@ class Conflicts:
                     if not self._holds(rule, members ^ 1 << k):
                         members ^= 1 << k
                 self.cores.append(members)
+                self.refuted |= bool(members & self.assumed)
                 return False
         self._sound.add(members)
         return True

@@ -1,4 +1,4 @@
-"""The optimal partition, by branch and bound from Balas-First.
+"""The optimal partition, by branch and bound from the decoder refined.
 
 Mentions that no seed pairs connect are searched apart, and boundness is at first ignored. Mostly
 each bound mention then finds an antecedent at no cost, which proves the whole optimal. One that
@@ -19,7 +19,8 @@ from congruo.solve.conflicts import Conflicts, bits
 from congruo.solve.contraction import TINY, Graph
 from congruo.solve.exact import bind_freely, build_sets, conclude, describe, improves
 from congruo.solve.passes import each_pair
-from congruo.solve.problem import Clustering, Problem
+from congruo.solve.problem import Clustering, Problem, labels_of
+from congruo.solve.refined import refine
 from congruo.solve.sets import Sets
 
 MAX_GROUP = 20_000  # mentions that are searched together
@@ -30,9 +31,13 @@ def optimal(problem: Problem, deadline: float) -> Clustering:
     return deque(improvements(problem, deadline, each=False), maxlen=1)[0]
 
 
-def improvements(problem: Problem, deadline: float, each: bool = True) -> Iterator[Clustering]:
+def improvements(
+    problem: Problem, deadline: float, each: bool = True, local_search: bool = True
+) -> Iterator[Clustering]:
     """Balas-First, each better solution as it is found, and the last again with its status."""
     yield (best := greedy.first(problem, deadline))
+    if local_search and improves(found := refine(problem, best, deadline), best):
+        yield (best := found)
     lower_bound = problem.least_cost()
     bindable = any(map(problem.can_bind, best.unbound))
     if best.cost <= lower_bound + TINY and not bindable:
@@ -61,14 +66,13 @@ class _Groups:
         self.groups = Sets(problem.mentions, ())
         for _, i, j in each_pair(problem, np.arange(problem.seeds)):
             self.groups.join(i, j)
-        self.labels = np.zeros(problem.n, np.intp)
-        for members in start.clusters:
-            for member in members:
-                self.labels[member] = members[0]
+        self.labels = labels_of(start.clusters)
         self._confine()
         self.enforced: set[int] = set()
         self.floors: dict[int, float] = {}  # by a member of the group: regret that is certain
-        self.waiting = set(problem.left[: problem.counted][self._regrets() > 0].tolist())
+        self.waiting = set(
+            problem.left[: problem.counted][problem.regrets(self.labels) > 0].tolist()
+        )
 
     def _confine(self) -> None:
         """Cut the sets that reach across groups, as Balas-First's fallback links do."""
@@ -76,15 +80,10 @@ class _Groups:
         _, firsts, which = np.unique(keys, return_index=True, return_inverse=True)
         self.labels = firsts[which]
 
-    def _regrets(self) -> np.ndarray:
-        problem, counted = self.problem, slice(self.problem.counted)
-        gains = 1 - 2 * problem.costs[counted]
-        together = self.labels[problem.left[counted]] == self.labels[problem.right[counted]]
-        return np.where(together, -gains, gains).clip(0)
-
     def search(self) -> Iterator[None]:
         """Search the waiting groups, small ones first. Pauses after each improvement."""
-        problem, groups, regrets = self.problem, self.groups.labels(), self._regrets()
+        problem, groups = self.problem, self.groups.labels()
+        regrets = problem.regrets(self.labels)
         ours, theirs = (groups[ends[: problem.counted]] for ends in (problem.left, problem.right))
         inner = np.flatnonzero(ours == theirs)
         inner = inner[np.argsort(ours[inner], kind="stable")]
@@ -100,7 +99,7 @@ class _Groups:
         if len(region) > MAX_GROUP:
             raise CongruoError(
                 f"{len(region):,} mentions hang together, and the decoder optimal searches at "
-                f"most {MAX_GROUP:,} at once. Use the decoder first."
+                f"most {MAX_GROUP:,} at once. Use the decoder refined or first."
             )
         conflicts, gains = Conflicts(problem, region), 1 - 2 * problem.costs[pairs]
         penalty = float(np.abs(gains).sum()) + 1  # an unbound mention outweighs any cost
@@ -114,12 +113,16 @@ class _Groups:
         graph = Graph(members, excluded, {k: {} for k in nodes}, dict(needs))
         for (_, i, j), gain in zip(each_pair(problem, pairs), gains.tolist(), strict=True):
             graph.connect(local[i], local[j], gain)
-        search = Search(graph, conflicts, float(regret), penalty, self.deadline)
-        for masks in search:
-            for mask in masks:
-                found = [region[k] for k in bits(mask)]
-                self.labels[found] = found[0]
-            yield
+        while True:
+            search = Search(graph.copy(), conflicts, float(regret), penalty, self.deadline)
+            for masks in search:
+                for mask in masks:
+                    found = [region[k] for k in bits(mask)]
+                    self.labels[found] = found[0]
+                yield
+            if not conflicts.refuted:
+                break
+            regret, conflicts.assumed, conflicts.refuted = search.best, 0, False
         self.proven &= search.floor >= search.best - TINY
         if not needs:  # with needs, the floors of the group's parts still hold
             self.floors[region[0]] = search.floor
