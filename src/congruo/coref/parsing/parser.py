@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import functools
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import chain, pairwise
 from typing import Any, NamedTuple
 
@@ -15,14 +15,18 @@ from spacy.tokens import Doc
 from congruo.coref.lang import syntax
 from congruo.coref.lang.base import Language
 from congruo.coref.lang.syntax import Token
+from congruo.coref.parsing.casing import restore_case
 from congruo.coref.parsing.pipelines import load_pipeline
-from congruo.coref.parsing.segmentation import PARAGRAPH, find_breaks, normal_form, split_words
+from congruo.coref.parsing.reading import Layout, read
+from congruo.coref.parsing.segmentation import LINE, PARAGRAPH, normal_form
 from congruo.coref.parsing.threads import one_thread
-from congruo.document import Document, Sentence, Word
+from congruo.document import Block, Chapter, Document, Sentence, Word
+from congruo.formats.markup.prose import OPAQUE
 
 # The parser sees about this many words at once, which bounds its memory on a book.
 STRETCH = 600
 _MOST_WORD_TYPES = 100_000  # spaCy keeps each word that it meets, until it is loaded afresh
+_STAND_IN = "Xerox"  # the parser reads a name in the place of an opaque word
 _NAME_CONTEXT = 3  # words on each side
 _COLUMNS: list[int | str] = ["LEMMA", "POS", "TAG", "DEP", "MORPH"]
 _ENTITY_TYPES = {
@@ -40,25 +44,26 @@ _ENTITY_TYPES = {
 
 @dataclass
 class Parse:
-    """A document's words and sentences, and a token for each word."""
+    """A document's words, sentences, blocks and chapters, and a token for each word."""
 
     words: list[Word]
     sentences: list[Sentence]
     tokens: list[Token]
+    blocks: list[Block] = field(default_factory=list)
+    chapters: list[Chapter] = field(default_factory=list)
 
 
 class _Plan(NamedTuple):
     """A document before parsing. `starts` says of each word if it opens a sentence, where known."""
 
-    words: list[Word]
-    breaks: dict[int, int]
+    layout: Layout
     forms: list[str]
     starts: list[bool | None]
     stretches: list[tuple[int, int]]
 
 
 def parse(document: Document, language: Language) -> Parse:
-    """Parse a document. Its words and sentences stand, where it has them."""
+    """Parse a document. Its words, sentences, blocks and chapters stand, where it has them."""
     return parse_all([document], language)[0]
 
 
@@ -80,42 +85,60 @@ def parse_all(documents: Sequence[Document], language: Language) -> list[Parse]:
             sentence = stretches[-1][-1].sentence + 1 if stretches else 0
             stretches.append(_tokens(next(docs), nlp, plan.forms, first, sentence))
     _recognise_names(chain.from_iterable(parsed), nlp)
-    for stretch in chain.from_iterable(parsed):
-        language.reshape(stretch)
-        syntax.finish(stretch)
+    for plan, stretches in zip(plans, parsed, strict=True):
+        for stretch in stretches:
+            _name_opaque_words(stretch, plan.layout)
+            language.reshape(stretch)
+            syntax.finish(stretch)
     return [
-        lay_out(document, plan.words, list(chain.from_iterable(stretches)), plan.breaks)
+        lay_out(document, plan.layout, list(chain.from_iterable(stretches)))
         for document, plan, stretches in zip(documents, plans, parsed, strict=True)
     ]
 
 
 def _plan(document: Document, language: Language) -> _Plan:
-    words = document.words or split_words(document.text, language.pipeline)
-    breaks = find_breaks(document.text, words)
-    forms = [normal_form(word.form) for word in words]
-    starts: list[bool | None] = [False if document.sentences else None] * len(words)
+    layout = read(document, language)
+    forms = [normal_form(word.form) for word in layout.words]
+    for index in layout.opaque:
+        forms[index] = OPAQUE
+    forms = restore_case(forms, layout, language, given=bool(document.words))
+    for index in layout.opaque:
+        forms[index] = _STAND_IN
+    starts: list[bool | None] = [False if document.sentences else None] * len(forms)
     for given in document.sentences:
         starts[given.words.start] = True
-    if words and not document.sentences:
-        for index, kind in breaks.items():
+    if not document.sentences:
+        turns = (k for k in layout.wraps if forms[k - 1] in ".!?" and _opens_turn(forms, k))
+        layout.breaks.update(dict.fromkeys(turns, LINE))
+        for index, kind in layout.breaks.items():
             if kind == PARAGRAPH or _opens_turn(forms, index):
                 starts[index] = True
-    return _Plan(words, breaks, forms, starts, list(pairwise([0, *_cuts(forms, starts)])))
+    return _Plan(layout, forms, starts, list(pairwise([0, *_cuts(forms, starts)])))
 
 
-def lay_out(
-    document: Document, words: list[Word], tokens: list[Token], breaks: Mapping[int, int]
-) -> Parse:
+def _name_opaque_words(stretch: list[Token], layout: Layout) -> None:
+    """Give each opaque word its own text back, as a name of no known type."""
+    for token in stretch if layout.opaque else ():
+        if token.index in layout.opaque:
+            text = normal_form(layout.words[token.index].form)
+            token.lower = token.lemma = f"`{text.lower()}`"
+            token.form = text if any(map(str.isalnum, text)) else token.lower
+            token.pos, token.entity, token.entity_start, token.opaque = "PROPN", "", -1, True
+
+
+def lay_out(document: Document, layout: Layout, tokens: list[Token]) -> Parse:
     """Tell the tokens of their spacing, lines and sentences."""
-    for token, (before, word) in zip(tokens[1:], pairwise(words), strict=True):
-        token.space_before = word.start > before.end
-    for index, kind in breaks.items() if words else ():
+    for token, spaced in zip(tokens, layout.spaced, strict=True):
+        token.space_before = spaced
+    for index, kind in layout.breaks.items():
         tokens[index].opens_line, tokens[index].opens_paragraph = True, kind == PARAGRAPH
+    for index in layout.fixed:
+        tokens[index].replaceable = False
     sentences = document.sentences or _sentences(tokens)
     for number, (indices, _) in enumerate(sentences):
         for index in indices:
             tokens[index].sentence = number
-    return Parse(words, sentences, tokens)
+    return Parse(layout.words, sentences, tokens, layout.blocks, layout.chapters)
 
 
 def _opens_turn(forms: list[str], index: int) -> bool:

@@ -6,6 +6,7 @@ import functools
 import re
 import unicodedata
 from itertools import pairwise
+from typing import Any
 
 from congruo.coref.parsing.pipelines import load_pipeline
 from congruo.document import Word
@@ -15,10 +16,13 @@ _INVISIBLE = "\u00ad\u200b\u200c\u200e\u200f\u2060\ufeff"
 _PLAIN = str.maketrans({"’": "'", **dict.fromkeys(_INVISIBLE)})
 # The tokenizer's time grows with the square of an unbroken run, so long runs are cut.
 _RUN = re.compile(r"[^\s\u200b\ufeff\x00-\x1f\x7f]{1,200}")
+# Dashes, double quotation marks and opaque words stand alone, with or without spaces around them.
+_APART = re.compile(r"""(-{2,}|[—―⸺]+|(?<!\d)–|–(?!\d)|["“”„«»‹›\ufffc])""")
 _LINE_END = re.compile(r"\r\n|[\n\r\x0b\x85\u2028]")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _TREEBANK = {"-LRB-": "(", "-RRB-": ")", "-LSB-": "[", "-RSB-": "]", "/.": ".", "/?": "?"}
 _WRAP_WIDTH = 120
+_ABBREVIATION = re.compile(r"[^\W\d_][b-df-hj-np-tv-xz]+\.|Prof\.")
 
 
 def normal_form(form: str) -> str:
@@ -31,7 +35,34 @@ def normal_form(form: str) -> str:
 
 @functools.lru_cache(50_000)
 def _lengths(chunk: str, pipeline: str) -> tuple[int, ...]:
-    return tuple(map(len, load_pipeline(pipeline).tokenizer(_SURROGATE.sub("\ufffd", chunk))))
+    lengths = []
+    for number, part in enumerate(_APART.split(_SURROGATE.sub("\ufffd", chunk))):
+        lengths += [len(part)] if number % 2 else _tokenised(part, pipeline)
+    return tuple(lengths)
+
+
+def _tokenised(part: str, pipeline: str) -> list[int]:
+    """The lengths of the words. The tokenizer knows "Mr." and "don't" only in their usual case."""
+    tokenizer = load_pipeline(pipeline).tokenizer
+    letters = part.rstrip(".,;:!?)")
+    if letters.isalpha() and part[len(letters) :].startswith("."):
+        abbreviation = _abbreviations(pipeline).get(letters.lower() + ".")
+        if abbreviation and not letters.istitle() and len(abbreviation) == len(letters) + 1:
+            part = abbreviation + part[len(abbreviation) :]
+    elif part.isupper() and ("'" in part or "’" in part or part == "CANNOT"):
+        part = part.lower() if len(part.lower()) == len(part) else part
+    return list(map(len, tokenizer(part)))
+
+
+@functools.cache
+def _abbreviations(pipeline: str) -> dict[str, str]:
+    """Those that are no ordinary word with a full stop, as "Miss." is, by their lower case."""
+    tokenizer: Any = load_pipeline(pipeline).tokenizer
+    return {
+        form.lower(): form
+        for form, parts in tokenizer.rules.items()
+        if len(parts) == 1 and _ABBREVIATION.fullmatch(form)
+    }
 
 
 def split_words(text: str, pipeline: str) -> list[Word]:
@@ -46,7 +77,7 @@ def split_words(text: str, pipeline: str) -> list[Word]:
 
 
 def find_breaks(text: str, words: list[Word]) -> dict[int, int]:
-    """Map each word that opens a line to LINE or PARAGRAPH.
+    """Of words that came with the text, map each that opens a line to LINE or PARAGRAPH.
 
     A blank line ends a paragraph. So does a single line break beside a line too long to have been
     wrapped, unless the next line goes on in lower case.

@@ -7,7 +7,8 @@ from spacy.tokens import Doc
 from congruo.coref.lang.base import Language
 from congruo.coref.lang.syntax import Token, finish
 from congruo.coref.parsing.parser import Parse, lay_out, mark_name, morphology
-from congruo.coref.parsing.segmentation import find_breaks, normal_form
+from congruo.coref.parsing.reading import of_words
+from congruo.coref.parsing.segmentation import normal_form
 from congruo.document import Document, Word
 from congruo.errors import CongruoError
 
@@ -44,7 +45,7 @@ def take_parse(doc: Doc, document: Document, language: Language) -> Parse:
     listed = list(tokens.values())
     language.reshape(listed)
     finish(listed)
-    return lay_out(document, words, listed, find_breaks(document.text, words))
+    return lay_out(document, of_words(document, words, language), listed)
 
 
 def _check(doc: Doc, language: Language, has_words: bool) -> None:

@@ -1,0 +1,23 @@
+"""How German is written down."""
+
+from congruo.coref.lang.writing import Writing
+
+_STEM = (
+    "eins?|zwei|drei|vier|fünf|sechs?|sieb(?:en)?|acht?|neun|zehn|elf|zwölf|hundert|und"
+    "|zwanzig|dreißig|dreissig|zig|ers|drit|letz"
+)
+
+WRITING = Writing(
+    chapters=r"kapitel|capitel|kap\.|hauptstück|abschnitt|brief|gesang|szene|scene|auftritt",
+    parts="teil|theil|buch|band|akt|aufzug",
+    unnumbered="prolog|epilog|vorwort|vorrede|nachwort|schluß|schluss",
+    numbers=f"(?:{_STEM}){{1,6}}(?:s?te[rs]?)?",
+    article="der|die|das",
+    after_open_hyphen=frozenset({"und", "oder", "bis", "sowie", "bzw", "als", "noch", "wie"}),
+    before_hyphen=frozenset(),
+    capital_nouns=True,
+    spellings={"sie": "sie", "ihnen": "ihnen"}
+    | {"ihr" + ending: "ihr" + ending for ending in ("", "e", "em", "en", "er", "es")},
+    acronyms=frozenset(),
+    lost_in_capitals={"ss": "ß"},
+)

@@ -1,0 +1,36 @@
+"""What is known of a language's spelling before anything is parsed."""
+
+from __future__ import annotations
+
+import functools
+
+from spacy.strings import hash_string
+
+from congruo.coref.lang.base import Language
+from congruo.coref.lang.de import writing as german
+from congruo.coref.lang.en import writing as english
+from congruo.coref.lang.writing import Writing
+from congruo.coref.parsing.pipelines import load_pipeline
+
+WRITING: dict[str, Writing] = {"de": german.WRITING, "en": english.WRITING}
+
+
+def is_known(word: str, language: Language) -> bool:
+    """Whether the parser has a vector for the word, as it is or with a capital or without."""
+    rows = load_pipeline(language.pipeline).vocab.vectors.key2row
+    return any(_key(form) in rows for form in (word, word.lower(), word.capitalize(), word.title()))
+
+
+def rank(word: str, language: Language) -> int | None:
+    """The place of exactly this spelling in the parser's table of vectors, from 1."""
+    return _ranks(language.pipeline).get(_key(word))
+
+
+def _key(word: str) -> int:
+    return hash_string(word.encode(errors="replace").decode())
+
+
+@functools.cache
+def _ranks(pipeline: str) -> dict[int, int]:
+    keys = load_pipeline(pipeline).vocab.vectors.key2row
+    return {key: place for place, key in enumerate(keys, 1)}
