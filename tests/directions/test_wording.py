@@ -17,6 +17,7 @@ from congruo.directions.tasks import features, places
 
 VALUES = {"direction": "left", "path": "Elm Road", "distance": "50 metres", "landmark": "the mill"}
 VALUES |= {"side": "right", "towards": "Kiel", "goal": "the bridge", "place": "the corner"}
+VALUES |= {"after": "a mile", "note": "via Ash Lane"}
 
 
 def test_the_papers_example_comes_from_its_meaning_and_labels(run):
@@ -31,6 +32,14 @@ def test_the_json_form_round_trips():
     for name in ("meridian.json", "route.json"):
         meaning = describe(json.loads((ROOT / "examples" / name).read_text()))
         assert word(describe(json.loads(json.dumps(meaning.to_json())))) == word(meaning)
+
+
+def test_a_meaning_of_version_1_opens_whole(run):
+    path = ROOT / "tests" / "directions" / "released" / "meaning.json"
+    stored = json.loads(path.read_text())
+    assert stored["version"] == 1 and describe(stored).to_json()["units"] == stored["units"]
+    text = run("directions", path)[1]
+    assert all(value in text for unit in stored["units"] for value in unit["arguments"].values())
 
 
 def test_until_takes_no_imperative():

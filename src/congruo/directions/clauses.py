@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 from congruo.directions.grammar import CLAUSE_TREES
-from congruo.directions.meaning import ROLES, Unit, Wording
+from congruo.directions.meaning import ARGUMENTS, Unit, Wording
 
 _WALKING = {"cycling": "ride", "driving": "drive", None: "go"}
 _DOUBLED = frozenset({"stop", "get", "hit", "begin"})
@@ -14,8 +14,8 @@ _PLACED = re.compile(
 )
 
 
-def clause(unit: Unit, wording: Wording, mode: str | None) -> str:
-    """The clause in lower case, without its connective."""
+def clause(unit: Unit, wording: Wording, mode: str | None, opens: bool = True) -> str:
+    """The clause in lower case, without its connective. It `opens` a sentence, or goes on one."""
     slots = CLAUSE_TREES[f"{unit.frame}.{wording.verb}"].slots
     phrases = {
         role: _phrase(
@@ -32,15 +32,19 @@ def clause(unit: Unit, wording: Wording, mode: str | None) -> str:
         subject = "there" if wording.verb == "there be" else phrases.pop("landmark")
     verb = _verb(wording, mode, unit.frame == "lie")
     if unit.frame == "reverse":
-        verb += " a U-turn"
-        if "direction" in phrases:
-            phrases["direction"] = f"to the {unit.arguments['direction']}"
+        side = unit.arguments.get("direction")
+        verb += f" a {side} U-turn" if side in ("left", "right") else " a U-turn"
+        if side in ("left", "right"):
+            del phrases["direction"]
+        elif side:
+            phrases["direction"] = f"to the {side}"
     phrases["verb"] = (
         f"{subject} {verb}".strip() if wording.form == "none" or wording.subject == "yes" else verb
     )
     parts = [phrases[role] for role in order if role in phrases]
     fronted = sum(role in phrases for role in order[: order.index("verb")])
-    return ", ".join(filter(None, [" ".join(parts[:fronted]), " ".join(parts[fronted:])]))
+    comma = " " if order[0] == "after" and not opens else ", "
+    return comma.join(filter(None, [" ".join(parts[:fronted]), " ".join(parts[fronted:])]))
 
 
 def default_place(unit: Unit, wording: Wording, role: str) -> tuple[bool, int]:
@@ -50,7 +54,7 @@ def default_place(unit: Unit, wording: Wording, role: str) -> tuple[bool, int]:
     completes = (kind == "np" and role != "distance") or (
         role == "landmark" and unit.frame != "move"
     )
-    return not completes, ROLES.index(role)
+    return not completes, ARGUMENTS.index(role)
 
 
 def _verb(wording: Wording, mode: str | None, third_person: bool) -> str:
@@ -73,7 +77,7 @@ def _gerund(verb: str) -> str:
 def _phrase(role: str, value: str, kind: str) -> str:
     if role == "place":
         return value if _PLACED.match(value) else f"at {value}"
-    if role == "path" and value.startswith("to stay on "):
+    if role == "note" or (role == "path" and value.startswith("to stay on ")):
         return value
     if role == "side":
         return "in front of you" if value == "ahead" else f"{kind} your {value}"

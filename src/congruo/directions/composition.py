@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 
 from congruo.directions.discourse import Placed, arrange, ends_leg
 from congruo.directions.grammar import COORDINATING, check_wording
-from congruo.directions.meaning import Meaning, Unit, Wording
+from congruo.directions.meaning import STRETCH_FRAMES, Meaning, Unit, Wording
 from congruo.directions.model import WordingModel
 from congruo.directions.options import Option, find_options, signature
 from congruo.directions.tasks import Place, places
@@ -22,6 +22,8 @@ from congruo.errors import CongruoError
 # Costs, in the classifiers' bits.
 _REPEATED_VERB, _REPEATED_JOINT, _CHOPPY = 1.6, 2.5, 1.5
 _SEQUENCE = 1.5  # "then" shows better than "and" that a turn ends a stretch
+_TORN = 5.0  # a full stop between a manoeuvre and its own stretch
+_UNTIMED = 6.0  # what follows a distance wants a full stop or "then" before it
 _RUN_ON, _LONG_WORD, _LONG_SENTENCE = 5.0, 0.5, 26
 _WITHIN_SEGMENT, _PER_CONNECTIVE = 200, 7
 
@@ -96,6 +98,7 @@ def _extend(text: _Text, segment: Segment, below: Sequence[Place], sizes: Sequen
     cost += segment.cost
     for number, joint in segment.placed:
         size, verb = sizes[number], segment.wordings[number].verb
+        cost += _joint_cost(below[number], joint)
         if joint[0] == "." or not words:
             cost += _CHOPPY * (0 < words < 10 and clauses == 1 and size < 10)
             words, clauses = 0, 1
@@ -113,6 +116,30 @@ def _extend(text: _Text, segment: Segment, below: Sequence[Place], sizes: Sequen
         cost += _REPEATED_VERB * verbs.count(verb)
         words, verbs = words + size, (verb, *verbs[:4])
     return _Text(cost, words, clauses, last, verbs, (segment.wordings, chosen))
+
+
+def _joint_cost(place: Place, joint: str) -> float:
+    """Keep a manoeuvre with its stretch, and apart from the next manoeuvre."""
+    unit, before = place.unit, place.before
+    if place.parent or before is None:
+        return 0
+    if "after" in unit.arguments:
+        ends_sentence = place.after is None or not _is_own_stretch(place.after, unit)
+        return _UNTIMED * (joint != "." and not (joint == "then" and ends_sentence))
+    if _is_own_stretch(unit, before):
+        return _TORN * (joint != "and")
+    if "distance" in before.arguments:
+        return _UNTIMED * (joint == "and")
+    return 0
+
+
+def _is_own_stretch(unit: Unit, manoeuvre: Unit) -> bool:
+    return (
+        unit.frame in STRETCH_FRAMES
+        and manoeuvre.frame not in STRETCH_FRAMES
+        and not unit.arguments.keys() & {"direction", "after"}
+        and "distance" not in manoeuvre.arguments
+    )
 
 
 def _unwound(chosen: Any) -> list[tuple[Wording, ...]]:

@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from congruo.directions.clauses import clause
 from congruo.directions.grammar import COORDINATING
-from congruo.directions.meaning import Meaning, Unit, Wording
+from congruo.directions.meaning import STRETCH_FRAMES, Meaning, Unit, Wording
 
 _SENTENCES_IN_PARAGRAPH = 5
+_END_OF_LEG = re.compile(r"your (.* )?(stop|destination)( \(.*\))?")
 
 
 class Placed(NamedTuple):
@@ -63,14 +65,18 @@ def arrange(top: Unit, wordings: Sequence[Wording]) -> list[Placed] | None:
 def realise(meaning: Meaning, wordings: Sequence[Sequence[Wording]]) -> str:
     """The text, given the wordings of each top unit and of the units below it."""
     paragraphs: list[list[str]] = [[]]
+    cut_for_length = False  # the last paragraph was, and not for the end of a leg
     for sentence, may_open, arrived in _sentences(meaning, wordings):
-        if may_open and len(paragraphs[-1]) >= _SENTENCES_IN_PARAGRAPH:
+        if len(paragraphs[-1]) >= _SENTENCES_IN_PARAGRAPH * (1 if may_open else 3):
             paragraphs.append([])
+            cut_for_length = True
+        elif not paragraphs[-1]:
+            cut_for_length = False
         paragraphs[-1].append(sentence[0].upper() + sentence[1:] + "." * (sentence[-1] != "."))
         if arrived:
             paragraphs.append([])
     filled = [sentences for sentences in paragraphs if sentences]
-    if len(filled) > 1 and len(filled[-1]) == 1 and len(filled[-2]) >= _SENTENCES_IN_PARAGRAPH:
+    if cut_for_length and len(filled[-1]) == 1:
         filled[-2:] = [filled[-2] + filled[-1]]
     return "\n\n".join(map(" ".join, filled))
 
@@ -78,7 +84,7 @@ def realise(meaning: Meaning, wordings: Sequence[Sequence[Wording]]) -> str:
 def ends_leg(unit: Unit) -> bool:
     """Does it or a unit below it arrive at a stop or the destination?"""
     places = (u.arguments.get("landmark", "") for u in unit.walk())
-    return any(p.startswith("your ") and p.endswith((" stop", " destination")) for p in places)
+    return any(map(_END_OF_LEG.fullmatch, places))
 
 
 def _sentences(
@@ -91,7 +97,7 @@ def _sentences(
         units, after_comma = list(top.walk()), False
         for number, joint in arrange(top, chosen) or ():
             wording = chosen[number]
-            text = clause(units[number], wording, meaning.mode)
+            text = clause(units[number], wording, meaning.mode, joint == "." or not sentence)
             fronted = bool(wording.order) and wording.order[0] != "verb"
             subordinate = wording.connective not in COORDINATING
             if subordinate and wording.connective != "none":
@@ -99,11 +105,13 @@ def _sentences(
             if joint[0] == "." or not sentence:
                 if sentence:
                     yield sentence, may_open, arrived
-                may_open = joint == "." and top.frame != "move" and number == 0
+                leans_back = top.frame in STRETCH_FRAMES or "after" in top.arguments
+                may_open = joint == "." and not leans_back and number == 0
                 sentence = "then " * (joint == ". then" and bool(sentence)) + text
                 arrived = complex_ = False
             elif joint in COORDINATING:
                 plain = joint != "then" and not complex_ and wording.subject == "no" and not fronted
+                plain = plain and " and " not in sentence
                 sentence += f"{',' * (not plain)} {joint} {text}"
                 complex_ = True
             else:

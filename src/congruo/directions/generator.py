@@ -10,6 +10,7 @@ from typing import Any
 
 from congruo.directions.composition import compose
 from congruo.directions.discourse import realise
+from congruo.directions.joining import join_steps
 from congruo.directions.landmarks import find_landmarks
 from congruo.directions.meaning import MODES, Meaning
 from congruo.directions.model import load_model
@@ -45,6 +46,7 @@ def describe(
     steps, in_miles = read_steps(route)
     units = units or ("imperial" if in_miles else "metric")
     require_choice("system of units", units, ("metric", "imperial"))
+    steps = join_steps(steps)
     landmarks = None if osm is None else find_landmarks(steps, Path(osm))
     return plan(steps, units, mode, landmarks)
 

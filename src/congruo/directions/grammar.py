@@ -77,6 +77,14 @@ CLAUSE_TREES = {
     **_trees("take", "take", landmark="np", path="onto", side="on"),
     **_trees("enter", "enter", landmark="np", path="onto"),
     **_trees("leave", "leave", landmark="np", path="onto"),
+    **_trees("bend", "follow the road", path="onto"),
+    **_trees("park", "park"),
+    **_trees("change", "change", landmark="to"),
+    **_trees("remain", "stay on board"),
+    **_trees("alight", "get off"),
+    **_trees("dismount", "dismount"),
+    **_trees("push", "push your bicycle", path="along"),
+    **_trees("remount", "get back on your bicycle"),
 }
 
 

@@ -11,21 +11,13 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.spatial import KDTree
 
+from congruo.directions.places import noun_phrase, salience
 from congruo.directions.routers.steps import Point, Step
 from congruo.errors import CongruoError, InputError, require_extra
 
-# How readily a traveller sees and recognises a place, by its tags.
-_SALIENCE: dict[str, dict[str, Any]] = {
-    "amenity": {"place_of_worship": 5, "theatre": 5, "cinema": 5, "fuel": 5, "library": 4}
-    | {"school": 4, "police": 4, "fire_station": 4, "post_office": 4, "hospital": 4}
-    | dict.fromkeys(("bank", "pharmacy", "fast_food", "cafe", "restaurant", "bar", "pub"), 3),
-    "tourism": {"museum": 5, "hotel": 4, "attraction": 4, "hostel": 2},
-    "leisure": {"park": 5, "stadium": 5, "playground": 3, "garden": 3},
-    "historic": {"monument": 4, "castle": 5},
-    "shop": {"supermarket": 4, "department_store": 5, "mall": 5, "*": 2.5},
-}
 # Metres. A place nearer to the line than the first could be on either side.
 _NEAREST, _FARTHEST, _AT_TURN, _SHORTEST_STRETCH, _LONG_STRETCH = 3, 28, 25, 70, 500
+_SEEN_FROM_A_CAR = 4  # the least salience of a place that a driver passes
 _METRES_PER_DEGREE = 111_320
 
 
@@ -79,7 +71,7 @@ def _choose(step: Step, places: Sequence[_Place], used: set[str]) -> Sights:
         return Sights()
     line = _metres(np.array(step.shape), step.shape[0])
     total = float(np.linalg.norm(np.diff(line, axis=0), axis=1).sum())
-    seen = []
+    seen, salient = [], {place.name: place.salience for place in places}
     for place in places:
         along, offset = _beside(line, _metres(place.outline, step.shape[0]))
         nearest = int(np.abs(offset).argmin())
@@ -91,8 +83,9 @@ def _choose(step: Step, places: Sequence[_Place], used: set[str]) -> Sights:
             )
             seen.append((place.salience - abs(offset[nearest]) / 10, landmark))
 
-    def pick(low: float, high: float) -> Landmark | None:
+    def pick(low: float, high: float, least: float = 0) -> Landmark | None:
         fitting = [(s, m) for s, m in seen if low < m.along < high and m.name not in used]
+        fitting = [(s, m) for s, m in fitting if salient[m.name] >= least]
         if not fitting:
             return None
         used.add((best := max(fitting)[1]).name)
@@ -101,7 +94,8 @@ def _choose(step: Step, places: Sequence[_Place], used: set[str]) -> Sights:
     at_end = pick(total - _AT_TURN, total - 1)
     parts = 0 if total < _SHORTEST_STRETCH else 1 if total < _LONG_STRETCH else 2
     cuts = np.linspace(_AT_TURN, total - 1.5 * _AT_TURN, parts + 1)
-    return Sights([m for k in range(parts) if (m := pick(cuts[k], cuts[k + 1]))], at_end)
+    least = _SEEN_FROM_A_CAR if step.mode == "driving" else 0
+    return Sights([m for k in range(parts) if (m := pick(cuts[k], cuts[k + 1], least))], at_end)
 
 
 def _metres(points: NDArray[np.float64], origin: Point) -> NDArray[np.float64]:
@@ -132,24 +126,16 @@ def _read(extract: Path, low: Any, high: Any) -> Iterator[_Place]:
         reader = osmium.FileProcessor(str(extract.resolve()), osmium.osm.NODE | osmium.osm.WAY)
         item: Any
         for item in reader.with_locations().with_filter(osmium.filter.KeyFilter("name")):
-            tags = item.tags
-            salience = max(
-                (
-                    table.get(tags[key], table.get("*", 0))
-                    for key, table in _SALIENCE.items()
-                    if key in tags
-                ),
-                default=0,
-            )
+            tags = dict(item.tags)
             indoors = (
                 tags.get("level", "0") not in ("0", "0;1") or tags.get("location") == "underground"
             )
-            if not salience or indoors or not tags["name"].strip() or "(" in tags["name"]:
+            if not salience(tags) or indoors or not tags["name"].strip() or "(" in tags["name"]:
                 continue
             spots = [node.location for node in ([item] if item.is_node() else item.nodes)]
             outline = np.array([(s.lat, s.lon) for s in spots if s.valid()]).reshape(-1, 2)
             if ((outline >= low) & (outline <= high)).all(axis=1).any():
                 outline = np.vstack([outline, (outline[1:] + outline[:-1]) / 2])
-                yield _Place(" ".join(tags["name"].split()), salience + ("brand" in tags), outline)
+                yield _Place(noun_phrase(tags), salience(tags), outline)
     except (RuntimeError, ValueError, osmium.InvalidLocationError) as error:
         raise InputError(extract, None, f"is no OpenStreetMap extract: {error}") from None

@@ -8,11 +8,14 @@ from typing import Any, NamedTuple
 
 from congruo.errors import CongruoError, require_choice
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2  # version 1 is the same, with fewer frames and arguments
 ROLES = ("direction", "path", "distance", "landmark", "side", "towards", "goal", "place")
+# The corpus has no phrases like these two, so the classifiers do not see them.
+ARGUMENTS = (*ROLES, "after", "note")
 RELATIONS = ("initial", "ongoing", "final", "subsequent")
 MODES = ("walking", "cycling", "driving")
 SIDES = ("left", "right", "ahead")
+STRETCH_FRAMES = ("move", "push")
 _DEEPEST = 20
 
 
@@ -43,6 +46,11 @@ FRAMES = {
     "take": Frame("action", "achievement", "landmark", "turn"),
     "enter": Frame("action", "achievement", "landmark", "turn"),
     "leave": Frame("action", "achievement", "landmark", "turn"),
+    "bend": Frame("action", "achievement", "direction", "turn"),
+    **dict.fromkeys(
+        ("park", "change", "remain", "alight", "dismount", "push", "remount"),
+        Frame("action", "achievement", "", "turn"),
+    ),
 }
 
 
@@ -85,7 +93,7 @@ class Unit:
         require_choice("relation", self.relation, RELATIONS)
         frame = FRAMES[self.frame]
         for role, value in self.arguments.items():
-            require_choice("argument", role, ROLES)
+            require_choice("argument", role, ARGUMENTS)
             if not isinstance(value, str) or not value.strip():
                 raise CongruoError(f"The argument {role} must be some words, not {value!r}.")
         require_choice("side", self.arguments.get("side", "left"), SIDES)
@@ -134,7 +142,7 @@ class Meaning:
     @classmethod
     def from_json(cls, record: Mapping[str, Any]) -> Meaning:
         """Read the JSON form. A fault is named by its path, such as units[2].children[0]."""
-        if record.get("version", FORMAT_VERSION) != FORMAT_VERSION:
+        if record.get("version", FORMAT_VERSION) not in (1, FORMAT_VERSION):
             raise CongruoError(f"Version {record['version']!r} is unknown here; upgrade congruo.")
         for key in record:
             require_choice("key", key, ("version", "mode", "units"))

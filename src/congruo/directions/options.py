@@ -11,7 +11,7 @@ import numpy as np
 
 from congruo.directions.clauses import default_place
 from congruo.directions.grammar import CLAUSE_TREES, COORDINATING, DISCOURSE_TREES, TYPES, habit
-from congruo.directions.meaning import Wording
+from congruo.directions.meaning import ROLES, Wording
 from congruo.directions.model import WordingModel
 from congruo.directions.tasks import ABSENT, PRECEDENCES, Place, applies, direction_class, features
 from congruo.errors import CongruoError
@@ -19,6 +19,7 @@ from congruo.errors import CongruoError
 _PER_VERB = 2  # wordings for one connective and verb
 _MOST_COST = 9.0  # bits above a connective's best wording
 _MOST_PERMUTED = 5  # arguments
+_PLACE_BEHIND = ("reverse", "alight", "park")
 _FRONTABLE = {"place": ("action",), "side": ("event", "state")}
 
 
@@ -32,15 +33,25 @@ class Option(NamedTuple):
 def signature(place: Place) -> tuple[object, ...]:
     """Units that agree in this have the same options."""
     unit = place.unit
-    before = tuple(u.frame for u in place.before.walk()) if place.before else ()
-    resumes = before[:1] == ("move",) and "reach" not in before
     return (
         unit.frame,
         features(place),
-        resumes,
+        _resumes(place),
         unit.arguments.get("path") == "it",
+        "after" in unit.arguments,
+        "note" in unit.arguments,
         repr(unit.wording),
     )
+
+
+def _resumes(place: Place) -> bool:
+    """Is it a stretch that goes on from another, with no manoeuvre between them?"""
+    unit, before = place.unit, place.before
+    if unit.frame != "move" or direction_class(unit) == "compass":
+        return False
+    if before is None or any(u.frame in ("reach", "lie") for u in before.walk()):
+        return False
+    return "after" in unit.arguments or before.frame == "move" or "distance" in before.arguments
 
 
 def find_options(
@@ -53,7 +64,7 @@ def find_options(
         for k, place in enumerate(places)
         if place.unit.wording is None
         for connective in _connectives(model, place)
-        for verb in _verbs(model, place)
+        for verb in _verbs(model, place, mode)
         if _forms(place, connective, verb)
     ]
     found = [[Option(0, place.unit.wording)] if place.unit.wording else [] for place in places]
@@ -100,12 +111,12 @@ def _connectives(model: WordingModel, place: Place) -> list[str]:
     return [c for c in (COORDINATING if main else fitting) if c in model.classes["connective"]]
 
 
-def _verbs(model: WordingModel, place: Place) -> list[str]:
+def _verbs(model: WordingModel, place: Place, mode: str | None) -> list[str]:
     unit, verbs = place.unit, []
-    if habit(unit.frame) != unit.frame:
+    # At speed, and in quick succession, turns are easiest to follow if they all sound alike.
+    plain = mode in ("cycling", "driving") or "after" in unit.arguments
+    if habit(unit.frame) == "turn" and (plain or unit.frame != "turn"):
         return ["turn.turn"]
-    before = [u.frame for u in place.before.walk()] if place.before else []
-    resumes = unit.frame == "move" and before[:1] == ["move"] and "reach" not in before
     for name in (name for name in model.classes["verb"] if name.startswith(f"{unit.frame}.")):
         tree = CLAUSE_TREES[name]
         goes_on = tree.verb.startswith(("continue", "keep", "stay"))
@@ -115,8 +126,9 @@ def _verbs(model: WordingModel, place: Place) -> list[str]:
             unit.arguments.get("path") == "it" and tree.verb not in ("follow", "stay"),
             "np" in tree.slots["direction"] and direction_class(unit) != "lateral",
             tree.verb == "head" and not unit.arguments.keys() & {"direction", "towards"},
-            resumes and not goes_on and tree.verb != "follow",
-            tree.verb == "stay" and "direction" in unit.arguments,
+            _resumes(place) and not goes_on and tree.verb != "follow",
+            # One cannot stay on a way that one has not been on.
+            tree.verb == "stay" and (unit.arguments.get("path") != "it" or direction_class(unit)),
             # A walker can do without these, and a driver should.
             name in ("reach.hit", "lie.there be", "turn.head"),
         ]
@@ -164,8 +176,9 @@ def _allowed(
         wanted["distance type"] = ["for"]
     if habit(unit.frame) == "turn" or unit.arguments.get("path") == "it":
         wanted["path type"] = ["onto"] if unit.frame != "move" else ["np", "on"]
-    if direction_class(unit) != "lateral" or unit.frame != "turn":
+    if direction_class(unit) != "lateral" or unit.frame != "turn" or verb == "turn.turn":
         wanted["direction type"] = ["particle"]
+    wanted["goal type"] = ["to"]
     wanted["landmark type"] = ["np", "past", "across", "to", "at"]
     for task, labels_wanted in wanted.items():
         allowed[task] = [label for label in allowed[task] if label in labels_wanted] or allowed[
@@ -202,7 +215,9 @@ def _order(
     Binary decisions can form a cycle; an order cannot.
     """
     unit = place.unit
-    usual = sorted(unit.arguments, key=lambda role: default_place(unit, wording, role))
+    roles = [role for role in unit.arguments if role in ROLES]
+    usual = sorted(roles, key=lambda role: default_place(unit, wording, role))
+    lead, note = ([role] * (role in unit.arguments) for role in ("after", "note"))
     first = [role for role in usual if not default_place(unit, wording, role)[0]]
     first += [
         role for role in usual if role == "direction" and role not in first and unit.frame != "move"
@@ -211,12 +226,18 @@ def _order(
         first = [role for role in ("landmark", "direction", "side", "path") if role in usual]
     if wording.types.get("distance") == "np":
         first.append("distance")
+    if habit(unit.frame) == "turn":  # what to do, where, and what it leads to
+        where = ["place"] * bool(lead or unit.frame == "reverse")
+        first = [role for role in first if role != "path"]
+        first += [role for role in (*where, "path", "towards") if role in usual]
+    elif unit.frame == "move":  # the way before its length
+        first += [role for role in ("direction", "path") if role in usual and role not in first]
     free = [role for role in usual if role not in first]
     orders = [
         ("verb", *first, *rest)
         for rest in (permutations(free) if len(free) <= _MOST_PERMUTED else [free])
     ]
-    if wording.connective in COORDINATING:
+    if wording.connective in COORDINATING and not lead and unit.frame not in _PLACE_BEHIND:
         for role in (
             r
             for r in usual
@@ -225,8 +246,12 @@ def _order(
             orders += [
                 (role, *(r for r in order if r != role)) for order in orders if order[0] == "verb"
             ]
-    # Where a turn is made comes first in travel, and after the street's name it would mislead.
-    if "place" in usual and "path" in usual and habit(unit.frame) == "turn":
+    # Where a turn is made comes first in travel, and after a street or a sign it would mislead.
+    if (
+        "place" in usual
+        and {"path", "towards", "landmark"} & set(usual)
+        and habit(unit.frame) == "turn"
+    ):
         orders = [order for order in orders if order[0] == "place"] or orders
 
     def overturned(order: Sequence[str]) -> float:
@@ -239,4 +264,4 @@ def _order(
                 total += 1 - math.log2(max(shares[task].get(label, 0), 1e-6))
         return total
 
-    return min(orders, key=overturned)
+    return (*lead, *min(orders, key=overturned), *note)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from typing import Any
 
+from congruo.directions.routers.names import Names, bracketed, sign_names, way_names
 from congruo.directions.routers.steps import (
     Point,
     Step,
@@ -13,10 +14,10 @@ from congruo.directions.routers.steps import (
     length,
     line_string,
     reading,
-    way_name,
 )
 from congruo.errors import CongruoError
 
+# Any other sign only leads on: the format may gain signs, and asks its readers for a default.
 _SIGNS = {
     -98: ("reverse", ""),
     -8: ("reverse", "left"),
@@ -35,9 +36,9 @@ _SIGNS = {
     7: ("keep", "right"),
     8: ("reverse", "right"),
     9: ("take", "the ferry"),
-    101: ("take", "the service"),
-    102: ("take", "the connecting service"),
-    103: ("leave", "the service"),
+    101: ("board", "public transport"),
+    102: ("change", "the connection"),
+    103: ("alight", ""),
 }
 # Without the field street_name, the name is what follows such a word in the instruction.
 _ONTO = re.compile(
@@ -51,14 +52,42 @@ def read(path: Any) -> list[Step]:
     records, steps = path.get("instructions") or [], list[Step]()
     speed = 1000 * length(path.get("distance", 0)) / (path.get("time") or float("nan"))
     mode = "walking" if speed < _WALKING else "driving" if speed > _DRIVING else None
-    shape = _shape(path)
+    shape, pushed = _shape(path), _pushed(path)
     for number, record in enumerate(records, 1):
         with reading(f"instruction {number}"):
             steps.append(step := _step(record, shape))
-        step.mode = mode
-        if step.kind == "straight" and (number == 1 or steps[-2].kind == "arrive"):
+            first, last = record.get("interval") or (0, 0)
+            on_foot = sum(max(0, min(end, last) - max(start, first)) for start, end in pushed)
+        step.pushing = 0 < on_foot == last - first
+        if on_foot and not step.pushing:
+            step.note = "and dismount to push your bicycle for part of the way"
+        if step.kind == "straight" and (number == 1 or steps[-2].kind in ("arrive", "alight")):
             step.kind, step.direction = "depart", ""
+    rides = [step for step in steps if step.kind in ("board", "change")]
+    _add_stops(rides, path.get("legs") or ())
+    for step in steps:
+        step.mode = "cycling" if pushed else "walking" if rides else mode
     return steps
+
+
+def _pushed(path: Any) -> list[tuple[int, int]]:
+    """From which point to which a bicycle is pushed, if that detail was asked for."""
+    detail = (path.get("details") or {}).get("get_off_bike") or ()
+    return [(start, end) for start, end, pushed in detail if pushed]
+
+
+def _add_stops(rides: list[Step], legs: Any) -> None:
+    """Where each ride begins, and its number of stops, are in the path's legs alone."""
+    vehicles: list[list[Any]] = []
+    for leg in (leg for leg in legs if leg.get("type") == "pt"):
+        same = leg.get("is_in_same_vehicle_as_previous") or leg.get("isInSameVehicleAsPrevious")
+        if same and vehicles:
+            vehicles[-1] += leg["stops"][1:]
+        else:
+            vehicles.append(list(leg["stops"]))
+    if len(vehicles) == len(rides):
+        for ride, stops in zip(rides, vehicles, strict=True):
+            ride.place, ride.stops = stops[0].get("stop_name") or "", len(stops) - 1
 
 
 def _shape(path: Any) -> list[Point]:
@@ -73,21 +102,26 @@ def _shape(path: Any) -> list[Point]:
 
 
 def _step(record: Any, shape: list[Point]) -> Step:
-    if isinstance(record["sign"], bool) or record["sign"] not in _SIGNS:
-        raise CongruoError(f"the sign {record['sign']!r} is unknown")
-    kind, detail = _SIGNS[record["sign"]]
+    if type(record["sign"]) is not int:
+        raise CongruoError(f"{record['sign']!r} is no sign")
+    kind, detail = _SIGNS.get(record["sign"], ("straight", ""))
     named = _ONTO.search(record.get("text") or "") if "street_name" not in record else None
-    way = way_name([named[1] if named else record.get("street_name"), record.get("street_ref")])
-    step = Step(kind, length(record["distance"]), way=way, bearing=bearing(record.get("heading")))
-    signs = (record.get(key) for key in ("street_destination_ref", "street_destination"))
-    step.towards = ", ".join(filter(None, signs))
+    name, metres = named[1] if named else record.get("street_name") or "", record["distance"]
+    # On public transport, the street's name is the vehicle's headsign, or the stop.
+    if kind in ("board", "change"):
+        return Step(kind, length(metres), thing=detail, sign=Names((name,) if name else ()))
+    if kind == "alight":
+        return Step(kind, 0, place=name)
+    step = Step(kind, length(metres), bearing=bearing(record.get("heading")))
+    step.way = way_names([name], record.get("street_ref"))
+    step.sign = sign_names(record.get("street_destination"), record.get("street_destination_ref"))
     first, last = record.get("interval") or (0, -1)
     step.shape = shape[first : last + 1]
     if kind == "roundabout":
         step.place, step.exit = "the roundabout", str(int(record.get("exit_number") or 0) or "")
         step.exit *= record.get("exited", True) is not False
-    elif kind in ("take", "leave"):
-        step.thing, step.way = detail + f" ({way})" * bool(way), ""
+    elif kind == "take":
+        step.thing, step.way = bracketed(detail, step.way), Names()
     else:
         step.direction = detail
     return step

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from typing import Any
 
+from congruo.directions.routers import instructions
+from congruo.directions.routers.names import Names, bracketed, sign_names, way_names
 from congruo.directions.routers.steps import (
     Point,
     Step,
@@ -12,13 +14,12 @@ from congruo.directions.routers.steps import (
     length,
     line_string,
     reading,
-    way_name,
 )
-from congruo.errors import require_choice
+from congruo.errors import CongruoError, require_choice
 
+# Any other type is a turn: the format may gain types, and tells its readers to take them so.
 _KINDS = {
-    **dict.fromkeys(("turn", "continue", "new name", "notification", "use lane"), "turn"),
-    **dict.fromkeys(("end of road", "roundabout turn"), "turn"),
+    **dict.fromkeys(("new name", "notification"), "bend"),
     **dict.fromkeys(("roundabout", "rotary"), "roundabout"),
     **dict.fromkeys(("exit roundabout", "exit rotary"), "exit roundabout"),
     **{"ramp": "ramp", "on ramp": "ramp", "off ramp": "exit", "fork": "keep"},
@@ -31,12 +32,7 @@ _PLACES = {
     "roundabout turn": "the roundabout",
     "fork": "the fork",
 }
-_MODES = {
-    "walking": "walking",
-    "pushing bike": "walking",
-    "cycling": "cycling",
-    "driving": "driving",
-}
+_MODES = {mode: mode for mode in ("walking", "cycling", "driving")} | {"pushing bike": "cycling"}
 _VEHICLES = ("ferry", "train")
 
 
@@ -52,11 +48,9 @@ def read(route: Any) -> list[Step]:
                 steps.append(Step("leave", 0, thing=f"the {aboard}"))
             if vehicle and vehicle != aboard and step.kind != "arrive":
                 # The manoeuvre leads to the vehicle, and the way's name is the vehicle's.
-                ride = Step(
-                    "take", step.metres, thing=f"the {vehicle}" + f" ({step.way})" * bool(step.way)
-                )
-                step.metres, step.way, step.shape = 0, "", []
-                steps += [step, ride] if step.kind != "straight" or step.towards else [ride]
+                ride = Step("take", step.metres, thing=bracketed(f"the {vehicle}", step.way))
+                step.metres, step.way, step.shape = 0, Names(), []
+                steps += [step, ride] if step.kind != "straight" or step.sign else [ride]
             else:
                 steps.append(step)
             aboard = vehicle
@@ -66,23 +60,26 @@ def read(route: Any) -> list[Step]:
 def _step(record: Any) -> Step:
     manoeuvre = record["maneuver"]
     kind, modifier = manoeuvre["type"], manoeuvre.get("modifier") or ""
-    require_choice("manoeuvre", kind, _KINDS)
+    if not isinstance(kind, str):
+        raise CongruoError(f"{kind!r} is no type of manoeuvre")
     require_choice("modifier", modifier or "straight", _MODIFIERS)
-    step = Step(_KINDS[kind], length(record["distance"]), modifier, place=_PLACES.get(kind, ""))
-    step.way = way_name([record.get("name"), *(record.get("ref") or "").split(";")])
-    step.towards = (record.get("destinations") or "").replace(": ", ", ")
+    step = Step(_KINDS.get(kind, "turn"), length(record["distance"]), modifier)
+    step.place, step.pushing = _PLACES.get(kind, ""), record.get("mode") == "pushing bike"
+    step.way = way_names([record.get("name")], record.get("ref"))
+    numbers, _, places = (record.get("destinations") or "").rpartition(": ")
+    step.sign = sign_names(places, numbers)
     step.mode, step.shape = _MODES.get(record.get("mode")), _shape(record)
     step.bearing = bearing(manoeuvre.get("bearing_after"))
     step.exit = " or ".join(str(record.get("exits") or "").replace(";", " ").split())
     if "roundabout" in step.kind:
         # The modifier is only the bend into or out of the ring.
-        name = record.get("rotary_name")
-        step.direction, step.place = "", "the roundabout" + f" ({name})" * bool(name)
+        step.direction, step.place = "", bracketed("the roundabout", record.get("rotary_name"))
         step.exit = str(int(manoeuvre.get("exit") or 0) or "")
     elif modifier == "uturn" and step.kind not in ("depart", "arrive"):
         step.kind, step.direction = "reverse", ""
-    elif step.kind == "turn" and modifier in ("", "straight"):
-        step.kind, step.direction = "straight", "straight" * (kind != "new name")
+    elif step.kind in ("turn", "bend") and modifier in ("", "straight"):
+        step.kind, step.direction = "straight", "straight" * (step.kind == "turn")
+    instructions.complete(step, manoeuvre.get("instruction") or "")
     return step
 
 

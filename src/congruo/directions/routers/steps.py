@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from itertools import accumulate
 from typing import Any
 
+from congruo.directions.routers.names import Names
 from congruo.errors import CongruoError
 
 Point = tuple[float, float]  # latitude, longitude
@@ -18,23 +19,34 @@ Point = tuple[float, float]  # latitude, longitude
 class Step:
     """A manoeuvre, and the stretch that follows it.
 
-    `kind` is depart, arrive, straight, turn, reverse, keep, merge, ramp, exit, roundabout,
-    exit roundabout, take, enter or leave. `thing` is what one takes, enters or leaves.
+    `kind` is one of these:
+    - on a way: depart, arrive, straight, turn, bend, reverse, keep, merge, ramp, exit, roundabout,
+      exit roundabout and park;
+    - with a `thing`, such as a ferry or a building: take, enter and leave;
+    - on public transport, where the `thing` is the line: board, change, remain and alight.
     """
 
     kind: str
     metres: float
     direction: str = ""  # such as "slight left"; for depart and arrive, the side of the place
-    way: str = ""
-    later_way: str = ""  # the way's name after the junction, if it changes
+    way: Names = field(default_factory=Names)
+    later_ways: list[Names] = field(default_factory=list)  # what it is called further on
+    surface: str = ""  # what a way without a name is, such as "the crosswalk"
     place: str = ""
     thing: str = ""
     exit: str = ""  # a roundabout's count, or a motorway exit's sign
-    towards: str = ""
+    sign: Names = field(default_factory=Names)
     goal: str = ""
+    stops: int = 0  # of a ride
+    pushing: bool = False  # a bicycle
+    note: str = ""  # words to close the stretch's clause
     bearing: float | None = None
     mode: str | None = None
     shape: list[Point] = field(default_factory=list, repr=False)
+
+    @property
+    def last_way(self) -> Names:
+        return self.later_ways[-1] if self.later_ways else self.way
 
 
 @contextmanager
@@ -60,13 +72,6 @@ def length(value: Any) -> float:
 def bearing(value: Any) -> float | None:
     """Degrees from north, if they are given."""
     return float(value) if value is not None and math.isfinite(value) else None
-
-
-def way_name(names: Iterable[Any]) -> str:
-    """The first name, with the others and the road numbers in brackets."""
-    distinct = list(dict.fromkeys(" ".join(str(name).split()) for name in names if name))
-    first, *others = [name for name in distinct if name] or [""]
-    return first + f" ({', '.join(others)})" * bool(others)
 
 
 def decode_polyline(text: str, factor: float, dimensions: int = 2) -> list[Point]:
