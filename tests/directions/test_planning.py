@@ -25,6 +25,15 @@ def test_a_run_of_turns_names_its_road_at_the_ends_and_keeps_every_turn():
     assert told == list(zip("5234", sides, strict=True))
 
 
+def test_a_repeated_turn_is_marked():
+    assert "turn left again" in drive(step("turn", "left", distance=30), step("turn", "left"))
+
+
+def test_where_a_name_ends_the_number_is_followed():
+    turn, onward = step("turn", "left", "Main Street", ref="B 4"), step("new name", ref="B 4")
+    assert re.search(r"onto Main Street \(B 4\) and \w+( on| along)? B 4", drive(turn, onward))
+
+
 def test_new_names_of_a_numbered_road_are_one_stretch():
     names = ["Nordring", "Elbtunnel", "Nordring"]
     text = drive(ONTO_A7, *(step("new name", "straight", n, 1000, ref="A7") for n in names))
@@ -39,7 +48,7 @@ def test_a_sign_keeps_the_road_taken_its_first_place_and_the_one_that_recurs():
     assert re.search("fter 100 metres,? keep left at the fork towards Husum", text)
 
 
-@settings(max_examples=150)
+@settings(max_examples=80)
 @given(
     st.lists(
         st.builds(

@@ -63,5 +63,6 @@ def _lengthen(stretch: Step, step: Step) -> None:
     stretch.metres += step.metres
     stretch.shape += step.shape
     for way in (step.way, *step.later_ways):
-        if not way.keys <= stretch.last_way.keys:
+        only_number_remains = bool(way and not way.words and stretch.last_way.words)
+        if only_number_remains or not way.keys <= stretch.last_way.keys:
             stretch.later_ways.append(way)

@@ -37,7 +37,7 @@ _KINDS = {
     ("tourism", "museum"): _Kind(5, "museum", "gallery"),
     ("tourism", "hotel"): _Kind(4, "hotel", "inn motel"),
     ("tourism", "attraction"): _Kind(
-        4, "attraction", "building tower bridge square garden station terminal"
+        3.5, "attraction", "building tower bridge square garden station terminal"
     ),
     ("tourism", "hostel"): _Kind(2, "hostel"),
     ("leisure", "park"): _Kind(5, "park", "garden square playground"),

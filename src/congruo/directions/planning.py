@@ -75,7 +75,12 @@ def _renamed(step: Step, path: str) -> dict[str, str]:
     if number := lasting_number(step):
         if step.kind == "straight":
             return {"path": road(number), "note": _via(step, named=False)}
-        return {"path": path, "note": _via(step, named=True)}
+        if via := _via(step, named=True):
+            return {"path": path, "note": via}
+        # The first name ends on the way, so it is the number that one follows.
+        if step.kind == "depart":
+            return {"path": path, "note": f"(keep to {road(number)})"}
+        return {"path": road(number)}
     ways = [str(way) for way in [step.way] * (step.kind in _STRETCHES) + step.later_ways]
     path = " and then ".join(ways) if len(ways) == 2 else listed(ways)
     return {"path": path, "note": "in all" * (len(ways) > 1 and step.metres >= 1)}
@@ -85,6 +90,24 @@ def _run_note(run: Sequence[Step]) -> str:
     kinds = list(dict.fromkeys(_STAYING[step.kind] for step in run))
     what = listed(kinds) if len(kinds) <= 2 else "manoeuvres"
     return f"through the next {cardinal(len(run))} {what}"
+
+
+def _repeats_turn(unit: Unit, before: Unit) -> bool:
+    bare = unit.frame == before.frame == "turn" and unit.arguments.keys() == {"direction"}
+    return bare and unit.arguments["direction"] == before.arguments.get("direction")
+
+
+def _path(step: Step, before: Step) -> str:
+    """The way that a manoeuvre leads onto. One without a name is told if it is a new kind."""
+    if step.kind in _DOORS:
+        return ""
+    if step.way:
+        return f"to stay on {step.way.short}" if _stays(step, before) else str(step.way)
+    return step.surface if step.surface != before.surface or "crosswalk" in step.surface else ""
+
+
+def _heading(step: Step) -> str:
+    return "" if step.bearing is None else _COMPASS[round(step.bearing / 45) % 8]
 
 
 class _Planner:
@@ -122,7 +145,11 @@ class _Planner:
                 self._manoeuvre(number, before, seen, following, towards)
 
     def _say(self, unit: Unit) -> None:
-        arguments = {**unit.arguments, "after": self._after} if self._after else unit.arguments
+        arguments = dict(unit.arguments)
+        if self._after:
+            if _repeats_turn(unit, self.units[-1]):
+                arguments["note"] = "again"
+            arguments["after"] = self._after
         self.units.append(replace(unit, arguments=arguments, children=[*self._cue, *unit.children]))
         self._after, self._cue = "", []
 
@@ -144,11 +171,7 @@ class _Planner:
         """A manoeuvre, and the length of its stretch wherever that reads best."""
         step = self._steps[number]
         stays, in_run = _stays(step, before), number <= self._run_end
-        path = f"to stay on {step.way.short}" if stays else str(step.way)
-        if not step.way and (step.surface != before.surface or step.surface == "the crosswalk"):
-            path = step.surface
-        if in_run or step.kind in _DOORS:
-            path = ""
+        path = "" if in_run else _path(step, before)
         # The way, as a clause after the manoeuvre calls it.
         again = step.way.short if towards or not path else "it" * bool(step.way)
         if step.kind in _DOORS:
@@ -159,9 +182,8 @@ class _Planner:
 
         if plain and not in_run and (run := self._run_after(number)):
             self._say(manoeuvre(step, "" if stays else path, towards))
-            self._say(
-                make_unit("move", path=step.way.short if stays else again, note=_run_note(run))
-            )
+            followed = step.way.short if stays else again
+            self._say(make_unit("move", path=followed, note=_run_note(run)))
             self._run_end, self._after = number + len(run), self._distance(step)
         elif plain and (number < self._run_end or self._leads_on(step, following, stays)):
             self._say(manoeuvre(step, path, towards))
@@ -197,10 +219,7 @@ class _Planner:
         """The arguments of a step that is nothing but its stretch."""
         said = {"path": path, "towards": towards, "place": step.place, "goal": step.goal}
         if step.kind == "depart":
-            bearing = step.bearing
-            return said | {
-                "direction": "" if bearing is None else _COMPASS[round(bearing / 45) % 8]
-            }
+            return said | {"direction": _heading(step)}
         if not path and not step.goal and step.metres >= 12 and before.metres >= 1:
             said["distance"] = re.sub(r"^(?=\d)|^a (?=mile|kilo)", "another ", self._distance(step))
         return said | {"direction": step.direction}

@@ -17,7 +17,7 @@ from congruo.directions.routers.steps import (
 )
 from congruo.errors import CongruoError
 
-# Any other sign only leads on: the format may gain signs, and asks its readers for a default.
+# Any other sign, such as its own -99 for "unknown", only leads on.
 _SIGNS = {
     -98: ("reverse", ""),
     -8: ("reverse", "left"),
@@ -60,7 +60,7 @@ def read(path: Any) -> list[Step]:
             on_foot = sum(max(0, min(end, last) - max(start, first)) for start, end in pushed)
         step.pushing = 0 < on_foot == last - first
         if on_foot and not step.pushing:
-            step.note = "and dismount to push your bicycle for part of the way"
+            step.note = "(dismount and push for part of the way)"
         if step.kind == "straight" and (number == 1 or steps[-2].kind in ("arrive", "alight")):
             step.kind, step.direction = "depart", ""
     rides = [step for step in steps if step.kind in ("board", "change")]
