@@ -52,7 +52,7 @@ def test_each_routers_fields_are_told_as_it_means_them(name, wanted):
 
 def test_a_change_of_line_has_its_stops_and_times():
     station = {"type": 33, "instruction": "Enter the Dom Station."}
-    text = valhalla(station, ride(30, "4", "Dom", "Ring", "Markt"), ride(31, "9", "Markt", "Zoo"))
+    text = valhalla(station, ride(30, 4, "Dom", "Ring", "Markt"), ride(31, "9", "Markt", "Zoo"))
     assert has(
         text,
         r"enter the Dom Station.*take the 4 tram \(leaving at 08:15\) towards Zoo"
@@ -110,7 +110,10 @@ def test_graphhoppers_detail_says_where_to_push(end, wanted):
 
 
 def test_an_unknown_graphhopper_sign_leads_on():
-    records = [{"sign": 0, "distance": 90}, {"sign": -99, "distance": 50, "street_name": "Ash Way"}]
+    records = [
+        {"sign": 0.0, "distance": 90},
+        {"sign": -99, "distance": 50, "street_name": "Ash Way"},
+    ]
     assert "Ash Way" in say({"paths": [{"instructions": records}]})
 
 

@@ -102,11 +102,11 @@ def _shape(path: Any) -> list[Point]:
 
 
 def _step(record: Any, shape: list[Point]) -> Step:
-    if type(record["sign"]) is not int:
+    if type(record["sign"]) not in (int, float):
         raise CongruoError(f"{record['sign']!r} is no sign")
     kind, detail = _SIGNS.get(record["sign"], ("straight", ""))
     named = _ONTO.search(record.get("text") or "") if "street_name" not in record else None
-    name, metres = named[1] if named else record.get("street_name") or "", record["distance"]
+    name, metres = named[1] if named else str(record.get("street_name") or ""), record["distance"]
     # On public transport, the street's name is the vehicle's headsign, or the stop.
     if kind in ("board", "change"):
         return Step(kind, length(metres), thing=detail, sign=Names((name,) if name else ()))

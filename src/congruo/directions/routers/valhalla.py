@@ -78,7 +78,7 @@ _BIKE_SHARE = "the bike-share station"
 
 def read(trip: Any) -> tuple[list[Step], bool]:
     """The steps of a trip's legs, and whether it measures in miles."""
-    if trip.get("status"):
+    if trip.get("status") not in (None, 0, "0"):
         raise CongruoError(f"the router answered with an error: {trip.get('status_message')}")
     miles, steps = trip.get("units") in ("miles", "mi"), []
     for leg_number, leg in enumerate(trip["legs"], 1):
@@ -140,14 +140,15 @@ def _ride(step: Step, record: Any) -> list[Step]:
     """Getting on a line, and off it."""
     line = record.get("transit_info") or {}
     stops = line.get("transit_stops") or [{}]
-    name = line.get("short_name") or line.get("long_name") or str(step.way)
+    name = str(line.get("short_name") or line.get("long_name") or step.way)
     vehicle = str(record.get("travel_type") or "line").replace("_", " ").replace("rail", "train")
     thing = " ".join(filter(None, ["the", name, vehicle]))
     time = re.search(r"T(\d\d:\d\d)", stops[0].get("departure_date_time") or "")
     if time and step.kind != "remain":
         thing = bracketed(thing, f"leaving at {time[1]}")
     on = Step(step.kind, step.metres, thing=thing, place=stops[0].get("name") or "")
-    on.sign, on.stops = Names(tuple(filter(None, [line.get("headsign")]))), len(stops) - 1
+    headsign = str(line.get("headsign") or "")
+    on.sign, on.stops = Names((headsign,) if headsign else ()), len(stops) - 1
     return [on, Step("alight", 0, place=(stops[-1].get("name") or "") * (len(stops) > 1))]
 
 
