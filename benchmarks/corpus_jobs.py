@@ -17,7 +17,8 @@ from pathlib import Path
 import spacy
 from timing import medians
 
-from congruo.coref.lang import LANGUAGES, detect_language
+from congruo.coref.lang import LANGUAGES
+from congruo.coref.lang.detection import detect_language
 from congruo.coref.parsing.pipelines import locate
 from congruo.formats.sources import read_file
 

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-import codecs
+import hashlib
+import math
 import os
 import re
 import secrets
@@ -12,69 +13,117 @@ from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from typing import BinaryIO
 
-from congruo.errors import InputError
+from congruo.errors import CongruoError, InputError
 
 MAX_BYTES = 500_000_000
 
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),  # begins like the UTF-16 mark, so it comes first
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-    (codecs.BOM_UTF8, "utf-8"),
-)
+# UTF-16 and UTF-32 need their byte order mark: without one, most short texts pass for Chinese.
+_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
+_ADVICE = "save the file as UTF-8, or give its --encoding"
 _BINARY = re.compile(r"[\x00-\x06\x0e-\x19]|\A%PDF-")
-_UTF8_LETTER = re.compile(rb"[\xc2-\xc5][\x80-\xbf]|\xe2[\x80-\x82][\x80-\xbf]")
+_GARBLED = re.compile("Ã[\xa0-\xbfŸ]|â€")  # what Windows-1252 makes of UTF-8
 
 
-def read_text(path: str | Path) -> str:
+def read_text(path: str | Path, encoding: str | None = None) -> str:
     """Read a file in UTF-8, UTF-16, UTF-32 or Windows-1252. Line ends stay as they are."""
+    return decode(read_bytes(path), path, encoding)
+
+
+def read_stream(stream: BinaryIO, source: object, encoding: str | None = None) -> str:
+    """Read a stream of bytes as `read_text` reads a file."""
+    return decode(stream.read(MAX_BYTES + 1), source, encoding)
+
+
+def read_bytes(path: str | Path) -> bytes:
+    """A file's bytes. One that is over the limit is refused unread."""
     try:
         with Path(path).open("rb") as stream:
-            _check_size(os.fstat(stream.fileno()).st_size, path)
-            return read_stream(stream, path)
+            check_size(os.fstat(stream.fileno()).st_size, path)
+            return stream.read(MAX_BYTES + 1)
     except OSError as error:
-        raise InputError(path, None, f"cannot be read: {error.strerror}") from None
+        raise InputError(path, None, f"cannot be read: {cause_of(error)}") from None
 
 
-def read_stream(stream: BinaryIO, source: object) -> str:
-    """Read a stream of bytes as `read_text` reads a file."""
-    data = stream.read(MAX_BYTES + 1)
-    _check_size(len(data), source)
-    encoding = _encoding(data)
+def decode(data: bytes, source: object, encoding: str | None = None) -> str:
+    """Bytes as text, in the given encoding or the one that they seem to have."""
+    check_size(len(data), source)
+    chosen = encoding or _encoding(data)
     try:
-        text = data.decode(encoding).lstrip("\ufeff")
+        text = data.decode(chosen).lstrip("\ufeff")
     except UnicodeDecodeError as error:
-        if not _BINARY.search(before := data[: error.start].decode(encoding, "replace")):
-            cause = f"byte 0x{data[error.start]:02X} is not {encoding}; save the file as UTF-8"
-            raise InputError(source, before.count("\n") + 1, cause) from None
-        text = before
-    if found := _BINARY.search(text):
-        line = text.count("\n", 0, found.start()) + 1
-        raise InputError(source, line, "this is binary data, not text; export it as plain text")
+        _check_not_binary(data[:4096].decode(chosen, "replace"), source)
+        line = data[: error.start].decode(chosen, "replace").count("\n") + 1
+        cause = f"byte 0x{data[error.start]:02X} is not {chosen.replace('_', '-')}; {_ADVICE}"
+        raise InputError(source, line, cause) from None
+    _check_not_binary(text, source)
+    if encoding is None and chosen == "cp1252" and _GARBLED.search(text):
+        return decode(data, source, "utf-8")  # which names the damaged byte
     return text
 
 
-def _check_size(size: int, source: object) -> None:
+def _encoding(data: bytes) -> str:
+    from charset_normalizer import from_bytes
+
+    # Left to its own limit and ranking, the library rejects or garbles texts rich in punctuation.
+    fits = from_bytes(data, cp_isolation=_ENCODINGS, threshold=math.inf, preemptive_behaviour=False)
+    return min((fit.encoding for fit in fits), key=_ENCODINGS.index, default="utf_8")
+
+
+def _check_not_binary(text: str, source: object) -> None:
+    if found := _BINARY.search(text):
+        cause = (
+            "this is binary data, not text; export it as plain text "
+            "(UTF-16 without a byte order mark needs --encoding utf-16-le or utf-16-be)"
+        )
+        raise InputError(source, text.count("\n", 0, found.start()) + 1, cause)
+
+
+def check_encoding(name: str) -> None:
+    """Refuse a name that is not that of a text encoding."""
+    try:
+        "a".encode(name).decode(name, "replace")
+    except (LookupError, ValueError):
+        examples = "utf-8, utf-16-le, cp1252, latin-1 or mac-roman"
+        raise CongruoError(f"Unknown encoding {name!r}. Give one such as {examples}.") from None
+
+
+def check_size(size: int, source: object) -> None:
+    """Refuse an input of too many bytes."""
     if size > MAX_BYTES:
         raise InputError(source, None, f"is over the limit of {MAX_BYTES:,} bytes; split it")
 
 
-def _encoding(data: bytes) -> str:
-    for mark, encoding in _MARKS:
-        if data.startswith(mark):
-            return encoding
-    even, odd = data[0:4000:2], data[1:4000:2]
-    for high, low, encoding in ((odd, even, "utf-16-le"), (even, odd, "utf-16-be")):
-        if high.count(0) > len(high) / 2 and low.count(0) <= len(low) / 20:
-            return encoding
+def cause_of(error: OSError) -> str:
+    """The system's own words, such as "No space left on device"."""
+    return os.strerror(error.errno) if error.errno else str(error)
+
+
+def digest(path: Path) -> str:
+    """The SHA-256 of a file, or of the names and contents of a folder's visible files."""
+    if path.is_dir():
+        inside = sorted(entry for entry in path.iterdir() if not entry.name.startswith("."))
+        return digest_of([(entry.name, digest(entry)) for entry in inside if entry.exists()])
     try:
-        data.decode("utf-8")
-    except UnicodeDecodeError:
-        # Damaged UTF-8 is to be reported: read as Windows-1252 it would be silently garbled.
-        if not _UTF8_LETTER.search(data):
-            return "windows-1252"
-    return "utf-8"
+        with path.open("rb") as stream:
+            return hashlib.file_digest(stream, "sha256").hexdigest()
+    except OSError as error:
+        raise InputError(path, None, f"cannot be read: {cause_of(error)}") from None
+
+
+def digest_of(value: object) -> str:
+    """The SHA-256 of plain data."""
+    return hashlib.sha256(ascii(value).encode()).hexdigest()
+
+
+@contextmanager
+def writing(path: object) -> Iterator[None]:
+    """Turn the system's refusal, such as a full disk, into an error that names the output."""
+    try:
+        yield
+    except BrokenPipeError:
+        raise  # the reader has had enough, which is no fault
+    except OSError as error:
+        raise InputError(path, None, f"cannot be written: {cause_of(error)}") from None
 
 
 @contextmanager
@@ -94,7 +143,7 @@ def replacing(path: str | Path, suffix: str = ".tmp") -> Iterator[Path]:
         else:
             scratch.replace(target)
     except OSError as error:
-        raise InputError(path, None, f"cannot be written: {error.strerror}") from None
+        raise InputError(path, None, f"cannot be written: {cause_of(error)}") from None
     finally:
         if scratch.is_dir():
             shutil.rmtree(scratch)
@@ -121,6 +170,7 @@ def write_text(path: str | Path, parts: Iterable[str]) -> None:
     check_writable(target, [])
     special = target.exists() and not target.is_file()
     with (
+        writing(target),
         nullcontext(target) if special else replacing(target) as scratch,
         scratch.open("w", encoding="utf-8", errors="replace", newline="") as stream,
     ):

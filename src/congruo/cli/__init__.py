@@ -3,15 +3,17 @@
 from __future__ import annotations
 
 import io
+import os
 import sys
-from typing import Annotated
+from typing import Annotated, NoReturn
 
 import typer
 
 from congruo import __version__
 from congruo.cli import convert, directions, experiment, explain, resolve, score, solve, train
-from congruo.errors import CongruoError
-from congruo.formats.terminal import printable
+from congruo.errors import CongruoError, warnings_to
+from congruo.files import cause_of, writing
+from congruo.formats.terminal import one_line, printable
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 for command in (
@@ -47,7 +49,38 @@ def main(arguments: list[str] | None = None) -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="replace", newline="")
     try:
-        app(arguments, prog_name="congruo")
+        with warnings_to(_show_warning):
+            _run(arguments)
     except CongruoError as error:
-        print(f"congruo: {printable(str(error))}", file=sys.stderr)
-        raise SystemExit(2) from None
+        _stop(str(error))
+    except BrokenPipeError:
+        _drop_unwritten()
+        raise SystemExit(1) from None
+    except OSError as error:
+        _stop(f"{error.filename}: {cause_of(error)}" if error.filename else cause_of(error))
+
+
+def _run(arguments: list[str] | None) -> None:
+    try:
+        app(arguments, prog_name="congruo")
+    finally:
+        with writing("standard output"):
+            sys.stdout.flush()
+
+
+def _show_warning(message: str) -> None:
+    print(f"congruo: warning: {one_line(message)}", file=sys.stderr)
+
+
+def _stop(message: str) -> NoReturn:
+    print(f"congruo: {printable(message)}", file=sys.stderr)
+    _drop_unwritten()
+    raise SystemExit(2) from None
+
+
+def _drop_unwritten() -> None:
+    """Or Python would try to write it once more at exit, and print its own complaint."""
+    try:
+        sys.stdout.flush()
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

@@ -9,9 +9,9 @@ from typing import Annotated
 import typer
 
 from congruo.cli import options
-from congruo.errors import InputError
-from congruo.formats.sources import read_file
-from congruo.formats.terminal import printable
+from congruo.errors import InputError, warn, warnings_to
+from congruo.formats.sources import Reading, read_file
+from congruo.formats.terminal import one_line, printable
 from congruo.integrations.jobs import Job
 
 _HELP = 'Its words, as "Ida"; their n-th occurrence, as "she#2"; or offsets, as 14:17.'
@@ -28,16 +28,22 @@ def explain(
     decoder: options.Decoder = "first",
     min_confidence: options.MinConfidence = 0.0,
     corrections: options.CorrectionsFile = None,
+    encoding: options.Encoding = None,
 ) -> None:
     """Say why two mentions are one entity, or why they are not."""
-    listed = [source.document for source in read_file(file)]
+    listed = [source.document for source in read_file(file, Reading(encoding=encoding))]
     found = [candidate for candidate in listed if document in (None, candidate.id)]
     if len(found) != 1:
-        ids = ", ".join(str(candidate.id) for candidate in listed[:10])
+        ids = ", ".join(one_line(str(candidate.id)) for candidate in listed[:10])
         raise InputError(file, None, f"has the documents {ids}; choose one with --document")
     known = options.read_corrections(corrections)
     job = Job(lang, model, scheme, decoder, min_confidence=min_confidence, corrections=known)
-    print(printable(str(job.resolve(found[0]).explain(_reference(first), _reference(second)))))
+    warnings: list[str] = []
+    with warnings_to(warnings.append):
+        resolved = job.resolve(found[0])
+    for message in warnings:
+        warn(f"{file}: {message}")
+    print(printable(str(resolved.explain(_reference(first), _reference(second)))))
 
 
 def _reference(given: str) -> str | tuple[int, int]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -10,11 +11,19 @@ import typer
 
 from congruo.document import Document, Entity
 from congruo.errors import CongruoError, InputError
-from congruo.formats.sources import read_file
+from congruo.files import check_encoding
+from congruo.formats.sources import INPUT_FORMATS, read_file
 from congruo.formats.wordlists import by_characters
 
 if TYPE_CHECKING:
     from congruo.coref.decoding.corrections import Corrections
+
+
+def _known_encoding(name: str | None) -> str | None:
+    if name is not None:
+        check_encoding(name)
+    return name
+
 
 Lang = Annotated[str | None, typer.Option(help="de or en. Detected if not given.")]
 Model = Annotated[
@@ -27,14 +36,23 @@ CorrectionsFile = Annotated[
     Path | None,
     typer.Option("--corrections", help="A cast list, or JSON with links to make or avoid."),
 ]
-Output = Annotated[Path | None, typer.Option("--output", "-o", help="Write to a file or folder.")]
+# A string, because a path would drop the final slash.
+Output = Annotated[
+    str | None, typer.Option("--output", "-o", help="Write to a file, or to a folder/.")
+]
 From = Annotated[
+    str | None, typer.Option("--from", help=f"{', '.join(INPUT_FORMATS)}. By default recognised.")
+]
+Encoding = Annotated[
     str | None,
-    typer.Option(
-        "--from", help="text, conllu, conll2012, json, csv or parquet. By default recognised."
-    ),
+    typer.Option(callback=_known_encoding, help="Of the input, as latin-1. By default recognised."),
 ]
 Key = Annotated[Path | None, typer.Option(help="For html: the right answer, to mark errors by.")]
+
+
+def names_folder(output: str | None) -> bool:
+    """Whether -o names a folder: one that exists, or any with a final slash."""
+    return output is not None and (output.endswith(("/", os.sep)) or Path(output).is_dir())
 
 
 def read_corrections(path: Path | None) -> Corrections | None:

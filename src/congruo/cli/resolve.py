@@ -12,9 +12,9 @@ from congruo.cli import options
 from congruo.errors import CongruoError
 from congruo.files import check_writable
 from congruo.formats.sources import Reading
-from congruo.formats.terminal import printable
+from congruo.formats.terminal import one_line
 from congruo.integrations.jobs import Job
-from congruo.integrations.outputs import REWRITTEN, SUFFIXES, choose_format
+from congruo.integrations.outputs import OUTPUT_FORMATS, choose_format
 
 
 def resolve(
@@ -27,7 +27,8 @@ def resolve(
     scheme: options.Scheme = "general",
     decoder: options.Decoder = "first",
     format: Annotated[
-        str | None, typer.Option(help=f"{', '.join(SUFFIXES)}. By default text, or by -o's suffix.")
+        str | None,
+        typer.Option(help=f"{', '.join(OUTPUT_FORMATS)}. By default text, or by -o's suffix."),
     ] = None,
     output: options.Output = None,
     singletons: Annotated[
@@ -42,6 +43,7 @@ def resolve(
         float | None, typer.Option(help="Seconds that an exact decoder gets for a document.")
     ] = None,
     input_format: options.From = None,
+    encoding: options.Encoding = None,
     text_column: Annotated[str, typer.Option(help="A table's column with the texts.")] = "text",
     id_column: Annotated[
         str | None, typer.Option(help="Its column with ids. By default id.")
@@ -57,12 +59,16 @@ def resolve(
     if not inputs and sys.stdin.isatty():
         raise CongruoError("Name a file, or pipe a text in: congruo resolve article.txt")
     paths = inputs or [Path("-")]
-    corpus = any(path.is_dir() for path in paths)
-    if corpus and output is None:
+    place = None if output is None else Path(output)
+    has_folders = any(path.is_dir() for path in paths)
+    if has_folders and place is None:
         raise CongruoError("A folder's results go to a folder; name one with -o.")
-    format = choose_format(format or ("json" if corpus else None), output, "text")
-    if output is not None and not corpus and format != "brat":
-        check_writable(output, [*paths, *filter(None, [corrections, key])])
+    to_folder = has_folders or options.names_folder(output)
+    format = choose_format(format or ("json" if to_folder else None), place, "text")
+    fills_folder = OUTPUT_FORMATS[format].fills_folder
+    corpus = has_folders or (to_folder and not fills_folder)
+    if place is not None and not corpus and not fills_folder:
+        check_writable(place, [*paths, *filter(None, [corrections, key])])
     if (
         model is not None
         and Path(model).is_dir()
@@ -70,7 +76,7 @@ def resolve(
         and model != Path(model).name
     ):
         model = str(Path(model).resolve())  # workers and later runs may start elsewhere
-    known, rewrite = options.read_corrections(corrections), format in REWRITTEN
+    known, rewrite = options.read_corrections(corrections), OUTPUT_FORMATS[format].rewritten
     job = Job(
         lang,
         model,
@@ -83,19 +89,19 @@ def resolve(
         known,
         rewrite,
     )
-    reading = Reading(input_format, text_column, id_column)
-    run = Run(job, reading, format, jobs, scheduler, _complain, options.read_key(key, format))
+    reading = Reading(input_format, text_column, id_column, encoding)
+    run = Run(job, reading, format, jobs, scheduler, _complain, options.read_key(key, format), key)
     skipped = 0
-    if corpus and output is not None:
+    if corpus and place is not None:
         with progress() as report:
-            skipped = run.to_folder(paths, output, report)
+            skipped = run.to_folder(paths, place, report)
         done = f"{run.done:,} documents resolved, {run.failed:,} failed"
         print(f"{done}, {skipped:,} files were done already.", file=sys.stderr)
     else:
-        run.to_one(paths, output)
+        run.to_one(paths, place)
     if run.failed:
         raise typer.Exit(1 if run.done or skipped else 2)
 
 
 def _complain(message: str) -> None:
-    print(f"congruo: {printable(message)}", file=sys.stderr)
+    print(f"congruo: {one_line(message)}", file=sys.stderr)

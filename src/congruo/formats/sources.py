@@ -1,28 +1,27 @@
-"""Read documents, whichever format they are in."""
+"""Read documents, whichever format they are in. A format is a row of `INPUT_FORMATS`."""
 
 from __future__ import annotations
 
 import re
-import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import count
 from pathlib import Path
 from typing import NamedTuple
 
 from congruo.document import Document
 from congruo.errors import InputError, require_choice
-from congruo.files import read_stream, read_text
+from congruo.files import read_text
+from congruo.formats.brat import parse_brat
 from congruo.formats.conll2012 import looks_like_conll2012, parse_conll2012
 from congruo.formats.conllu import ConlluDocument, looks_like_conllu, parse_conllu
 from congruo.formats.corefud import from_document, key_entities, to_document, with_entities
+from congruo.formats.inputs import Input
 from congruo.formats.jsonlines import from_jsonlines
+from congruo.formats.mention_table import COLUMNS
 from congruo.formats.results import from_result
-from congruo.formats.tables import Row, csv_rows, find_column, json_rows, read_rows
+from congruo.formats.tables import Row, find_column, parquet_rows, scan_csv, scan_json, strictly
 from congruo.formats.wordlists import with_words
 
-INPUT_FORMATS = ("text", "conllu", "conll2012", "json", "csv", "parquet")
-_BY_SUFFIX = {".conllu": "conllu", ".csv": "csv", ".tsv": "csv", ".parquet": "parquet"}
-_BY_SUFFIX |= dict.fromkeys((".json", ".jsonl", ".ndjson", ".jsonlines"), "json")
 _ARTICLE_SUFFIXES = (".txt", ".md", ".text")
 
 
@@ -31,76 +30,190 @@ class Source(NamedTuple):
 
     document: Document
     original: ConlluDocument | None = None
+    live: bool = False  # it came through a pipe on which the next one may be long in coming
 
 
 class Reading(NamedTuple):
-    """How to read: a format, if it is not to be recognised, and a table's columns."""
+    """How to read: a format and an encoding, unless they are recognised, and a table's columns."""
 
     format: str | None = None
     text_column: str = "text"
     id_column: str | None = None
+    encoding: str | None = None
+
+
+Found = Iterator[Source | InputError]
+
+
+class InputFormat(NamedTuple):
+    """A reader, the suffixes that choose it, and a test for files whose suffix chooses none.
+
+    A reader raises an error that spoils the rest of the file, and yields one that spoils a row.
+    """
+
+    read: Callable[[Input, Reading], Found]
+    suffixes: tuple[str, ...] = ()
+    recognises: Callable[[Input], bool] | None = None
 
 
 def read_file(path: Path, reading: Reading | None = None) -> Iterator[Source]:
     """A file's documents. The path - is standard input. A plain text is named after its file."""
-    reading, piped = reading or Reading(), str(path) == "-"
-    label = "stdin" if piped else path
-    name = Path(label).stem.encode(errors="replace").decode()
-    kind = reading.format or _BY_SUFFIX.get(path.suffix.lower())
-    require_choice("input format", kind or "text", INPUT_FORMATS)
-    if kind == "parquet":
-        yield from _records(read_rows(path, kind), label, name, reading)
+    return strictly(scan_file(path, reading))
+
+
+def scan_file(path: Path, reading: Reading | None = None) -> Found:
+    """As `read_file`, but a fault is yielded in its document's place."""
+    reading = reading or Reading()
+    file = Input(path, reading.encoding)
+    try:
+        kind = reading.format or format_of(file)
+        require_choice("input format", kind, INPUT_FORMATS)
+        yield from INPUT_FORMATS[kind].read(file, reading)
+    except InputError as error:
+        yield error
+
+
+def format_of(file: Input) -> str:
+    """The format that has the file's suffix, else the first that recognises it, else text."""
+    for name, format in INPUT_FORMATS.items():
+        if file.suffix in format.suffixes:
+            return name
+    for name, format in INPUT_FORMATS.items():
+        if format.recognises and format.recognises(file):
+            return name
+    return "text"
+
+
+def companions(path: Path) -> list[Path]:
+    """The other files that reading this one depends on."""
+    return [path.with_suffix(".txt")] if path.suffix.lower() == ".ann" else []
+
+
+def _text(file: Input, reading: Reading) -> Found:
+    yield Source(Document(file.text, id=file.name))
+
+
+def _conllu(file: Input, reading: Reading) -> Found:
+    for original in parse_conllu(file.text, file.label):
+        document = to_document(original)
+        document.entities = key_entities(original)
+        yield Source(document, original)
+
+
+def _conll2012(file: Input, reading: Reading) -> Found:
+    return map(Source, parse_conll2012(file.text, file.label))
+
+
+def _brat(file: Input, reading: Reading) -> Found:
+    beside = file.path.with_suffix(".txt")
+    if not beside.is_file():
+        raise InputError(file.label, None, f"is brat's annotations, which need their text {beside}")
+    document = Document(read_text(beside, reading.encoding), id=file.name)
+    document.entities = parse_brat(file.text, document.text, file.label)
+    yield Source(document)
+
+
+def _json(file: Input, reading: Reading) -> Found:
+    if not file.is_json_stream:
+        yield from _documents(scan_json(file.text, file.label), file, reading)
         return
-    text = read_stream(sys.stdin.buffer, label) if piped else read_text(path)
-    kind = kind or _recognised(text, path)
-    if kind == "conllu":
-        for original in parse_conllu(text, label):
-            document = to_document(original)
-            document.entities = key_entities(original)
-            yield Source(document, original)
-    elif kind == "conll2012":
-        yield from map(Source, parse_conll2012(text, label))
-    elif kind == "text":
-        yield Source(Document(text, id=name))
-    else:
-        rows = (
-            json_rows(text, label) if kind == "json" else csv_rows(text, label, reading.text_column)
-        )
-        yield from _records(rows, label, name, reading)
+    live = file.is_waiting()
+    for found in _documents(_streamed_rows(file), file, reading):
+        yield found._replace(live=live) if isinstance(found, Source) else found
 
 
-def _recognised(text: str, path: Path) -> str:
-    if looks_like_conll2012(text):
-        return "conll2012"
-    if looks_like_conllu(text):
-        return "conllu"
-    if path.suffix.lower().endswith("conll") and text.strip():
-        return "conll2012"
-    json = re.match(r'\s*\{\s*"', text) and path.suffix.lower() not in _ARTICLE_SUFFIXES
-    return "json" if json else "text"
+def _streamed_rows(file: Input) -> Iterator[Row | InputError]:
+    for number, line in enumerate(file.lines(), 1):
+        yield from [line] if isinstance(line, InputError) else scan_json(line, file.label, number)
 
 
-def _records(rows: Iterable[Row], source: object, name: str, reading: Reading) -> Iterator[Source]:
+def _csv(file: Input, reading: Reading) -> Found:
+    return _table(scan_csv(file.text, file.label, reading.text_column), file, reading)
+
+
+def _parquet(file: Input, reading: Reading) -> Found:
+    return _table(parquet_rows(file.path), file, reading)
+
+
+def _is_json(file: Input) -> bool:
+    if file.suffix in _ARTICLE_SUFFIXES:
+        return False
+    return file.is_json_stream or re.match(r'\s*\{\s*"', file.text) is not None
+
+
+def _is_conllu(file: Input) -> bool:
+    return looks_like_conllu(file.text) and not looks_like_conll2012(file.text)
+
+
+def _is_conll2012(file: Input) -> bool:
+    named = file.suffix.endswith("conll") and bool(file.text.strip())  # also .v4_gold_conll
+    return named or looks_like_conll2012(file.text)
+
+
+def _is_brat(file: Input) -> bool:
+    return re.match(r"T\d+\t\S+ \d+ \d+[;\t]", file.text) is not None
+
+
+# JSON is tried first, because the other tests wait for the end of a pipe.
+INPUT_FORMATS = {
+    "text": InputFormat(_text),
+    "json": InputFormat(_json, (".json", ".jsonl", ".ndjson", ".jsonlines"), _is_json),
+    "conllu": InputFormat(_conllu, (".conllu",), _is_conllu),
+    "conll2012": InputFormat(_conll2012, (), _is_conll2012),
+    "brat": InputFormat(_brat, (".ann",), _is_brat),
+    "csv": InputFormat(_csv, (".csv", ".tsv")),
+    "parquet": InputFormat(_parquet, (".parquet",)),
+}
+
+
+def _table(rows: Iterable[Row | InputError], file: Input, reading: Reading) -> Found:
+    """All rows have the same columns, so a fault of those is raised once."""
+
+    def checked(row: Row | InputError) -> Row | InputError:
+        if isinstance(row, Row):
+            if row.cells.keys() >= COLUMNS.keys():
+                cause = "is congruo's table of mentions, which lacks their texts; give the JSON"
+                raise InputError(file.label, None, f"{cause} result or the original instead")
+            if not isinstance(row.cells.get("sentences"), list):
+                _columns(row, file, reading)
+        return row
+
+    return _documents(map(checked, rows), file, reading)
+
+
+def _documents(rows: Iterable[Row | InputError], file: Input, reading: Reading) -> Found:
     for number, row in enumerate(rows, 1):
-        cells, default_id = row.cells, f"{name}-{number}"
-        if cells.keys() >= {"version", "entities", "text"}:
-            yield Source(from_result(row, source))
-        elif isinstance(cells.get("sentences"), list) and reading.text_column not in cells:
-            yield Source(from_jsonlines(row, source, default_id))
-        else:
-            try:
-                text = cells[find_column(reading.text_column, cells, source, row.line)]
-            except InputError as error:
-                raise InputError(
-                    source, row.line, f"{error.args[2]}; name one with --text-column"
-                ) from None
-            if text is not None and not isinstance(text, str):
-                raise InputError(source, row.line, f"has {str(text)[:30]} where a text should be")
-            named = reading.id_column or next((key for key in cells if key.lower() == "id"), None)
-            given = cells[find_column(named, cells, source, row.line)] if named else None
-            yield Source(
-                Document(text or "", id=default_id if given in (None, "") else str(given).strip())
-            )
+        if isinstance(row, InputError):
+            yield row
+            continue
+        try:
+            yield Source(_document(row, file, reading, f"{file.name}-{number}"))
+        except InputError as error:
+            yield error
+
+
+def _document(row: Row, file: Input, reading: Reading, default_id: str) -> Document:
+    cells = row.cells
+    if cells.keys() >= {"version", "entities", "text"}:
+        return from_result(row, file.label)
+    if isinstance(cells.get("sentences"), list) and reading.text_column not in cells:
+        return from_jsonlines(row, file.label, default_id)
+    text_column, id_column = _columns(row, file, reading)
+    text, given = cells[text_column], cells[id_column] if id_column else None
+    if text is not None and not isinstance(text, str):
+        raise InputError(file.label, row.line, f"has {str(text)[:30]} where a text should be")
+    return Document(text or "", id=default_id if given in (None, "") else str(given).strip())
+
+
+def _columns(row: Row, file: Input, reading: Reading) -> tuple[str, str | None]:
+    """The names of the row's columns with its text and its id."""
+    try:
+        text = find_column(reading.text_column, row.cells, file.label, row.line)
+    except InputError as error:
+        cause = f"{error.args[2]}; name one with --text-column"
+        raise InputError(file.label, row.line, cause) from None
+    named = reading.id_column or next((key for key in row.cells if key.lower() == "id"), None)
+    return text, find_column(named, row.cells, file.label, row.line) if named else None
 
 
 def as_conllu(source: Source, ids: Iterator[int] | None = None) -> ConlluDocument:
@@ -113,10 +226,10 @@ def as_conllu(source: Source, ids: Iterator[int] | None = None) -> ConlluDocumen
 
 def read_annotated(path: Path) -> list[ConlluDocument]:
     """The documents of a key or a response."""
-    text, ids = read_text(path), count(1)
-    kind = _BY_SUFFIX.get(path.suffix.lower()) or _recognised(text, path)
-    if kind not in ("conll2012", "json"):
-        return parse_conllu(text, path)
+    file, ids = Input(path), count(1)
+    kind = format_of(file)
+    if kind not in ("conll2012", "json", "brat"):
+        return parse_conllu(file.text, path)
     documents = [as_conllu(source, ids) for source in read_file(path, Reading(kind))]
     for document in documents:
         document.source = path

@@ -10,6 +10,7 @@ from congruo.document import Document, Entity
 _COLOURS = (36, 33, 35, 32, 34, 31, 96, 93, 95, 92, 94, 91)
 _SUBSCRIPT = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+_TURNING = re.compile("[\u202a-\u202e\u2066-\u2069]")  # these reverse the rest of a line
 _MOST_FORMS = 8
 
 
@@ -47,8 +48,13 @@ def printable(text: str) -> str:
     return _CONTROL.sub("\ufffd", re.sub(r"\r\n?|[\x0b\x0c\x85]", "\n", text))
 
 
+def one_line(text: str) -> str:
+    """An id or a message as a single printable line."""
+    return _TURNING.sub("\ufffd", " ".join(printable(text).splitlines()))
+
+
 def _forms(entity: Entity) -> str:
-    counts = Counter(printable(" ".join(mention.text.split())) for mention in entity.mentions)
+    counts = Counter(one_line(" ".join(mention.text.split())) for mention in entity.mentions)
     forms = [form + f" ×{count}" * (count > 1) for form, count in counts.items()]
     more = [f"{len(forms) - _MOST_FORMS} more"] * (len(forms) > _MOST_FORMS)
     return " · ".join(forms[:_MOST_FORMS] + more)

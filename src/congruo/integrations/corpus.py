@@ -2,32 +2,36 @@
 
 from __future__ import annotations
 
-import json
-import os
-import re
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import suppress
-from dataclasses import dataclass, field
-from itertools import chain, groupby
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
+from contextlib import closing, suppress
+from dataclasses import dataclass, field, fields
+from enum import Enum
+from itertools import chain, groupby, islice
 from pathlib import Path
-
-from filelock import FileLock, Timeout
 
 from congruo import __version__
 from congruo.document import Document, Entity
-from congruo.errors import CongruoError, InputError
-from congruo.files import check_writable, read_text, write_text
-from congruo.formats.sources import Reading, Source, read_file
+from congruo.errors import InputError, Occupied, warn
+from congruo.files import digest, digest_of
+from congruo.formats.inputs import Input
+from congruo.formats.sources import Reading, Source, companions, scan_file
 from congruo.integrations import outputs, workers
-from congruo.integrations.jobs import Job
+from congruo.integrations.jobs import Job, Result
+from congruo.integrations.ledger import Ledger, open_ledger
+from congruo.integrations.mirror import mirror
+from congruo.integrations.outputs import OUTPUT_FORMATS, Item
 
-RECORD, _LOCK = ".congruo-run.json", ".congruo-run.lock"
-_SCRATCH = re.compile(r"\..*\.[0-9a-f]{8}\.tmp")
+# The fields of a job that every ledger spells out. A later one is added only where it is set.
+_FIRST_FIELDS = """lang model scheme decoder singletons min_confidence time_limit given_mentions
+    corrections rewrite""".split()
+
+_Step = tuple[Path, Source | InputError | None]  # None ends a file
 
 
-class _Incomplete(Exception):
-    """One of a file's documents failed, so that its output must not pass for done."""
+class _Mark(Enum):
+    FAULT = "a document failed"
+    END = "a file has ended"
 
 
 @dataclass
@@ -41,131 +45,140 @@ class Run:
     scheduler: str | None
     complain: Callable[[str], None]
     key: Callable[[Document], Sequence[Entity]] | None = None
+    key_file: Path | None = None
     done: int = field(default=0, init=False)
     failed: int = field(default=0, init=False)
 
     def to_one(self, paths: Sequence[Path], output: Path | None) -> None:
         """All documents in one output, which is left alone if not one of them succeeds."""
-        items = (item for _, item in self._results(paths, True) if isinstance(item, outputs.Item))
-        first = next(items, None)
-        if first is not None or not self.failed:
-            outputs.write(chain(filter(None, [first]), items), self.format, output)
+        if self.scheduler:
+            self.job = self.job.with_model_digest()
+        with closing(self._results(paths, renaming=True)) as results:
+            items = (item for _, item in results if isinstance(item, Item))
+            first = list(islice(items, 1))
+            if first or not self.failed:
+                outputs.write(chain(first, items), self.format, output)
 
     def to_folder(
         self, inputs: Sequence[Path], folder: Path, report: Callable[[str, int, int], None]
     ) -> int:
-        """An output for each file, unless it has one newer than itself. Returns how many had."""
-        check_writable(folder / RECORD, [])
-        targets = _targets(inputs, folder, outputs.SUFFIXES[self.format])
-        folder.mkdir(parents=True, exist_ok=True)
-        try:
-            lock = FileLock(folder / _LOCK).acquire(timeout=0)
-        except Timeout:
-            raise InputError(folder, None, "is being written by another run") from None
-        with lock:
-            record = self._record(folder, targets.values())
-            todo = [path for path, target in targets.items() if not _is_current(target, path)]
-            results = groupby(self._results(todo, False), key=lambda result: result[0])
-            for number, (path, found) in enumerate(results, 1):
-                if number == 1:
-                    write_text(folder / RECORD, [record])
-                with suppress(_Incomplete):
-                    outputs.write(_complete(item for _, item in found), self.format, targets[path])
-                report("Files", len(targets) - len(todo) + number, len(targets))
-        return len(targets) - len(todo)
+        """An output for each file, unless it has one made from the same. Returns how many had."""
+        self.job = self.job.with_model_digest()
+        targets = mirror(inputs, folder, OUTPUT_FORMATS[self.format].suffixes[0], self._fail)
+        with open_ledger(folder, self._options()) as ledger:
+            for target in targets.values():
+                ledger.check_ours(target)
+            sources = self._digests(targets)
+            todo = [
+                path
+                for path, target in targets.items()
+                if not (self._exists(target) and ledger.is_current(target, sources[path]))
+            ]
+            skipped = len(targets) - len(todo)
+            with closing(self._results(todo, renaming=False)) as results:
+                by_file = groupby(results, key=lambda result: result[0])
+                for number, (path, found) in enumerate(by_file, 1):
+                    items = (item for _, item in found)
+                    self._write_recorded(items, targets[path], ledger, sources[path])
+                    report("Files", skipped + number, len(targets))
+        return skipped
 
-    def _record(self, folder: Path, targets: Iterable[Path]) -> str:
-        """Refuse to mix the results of different runs, and clear what a killed one left."""
-        options = repr((self.job, self.reading, self.format))
-        record = json.dumps({"version": 1, "congruo": __version__, "options": options}) + "\n"
-        ours = (folder / RECORD).is_file() and read_text(folder / RECORD) == record
-        if not ours and (found := next((t for t in targets if t.exists()), None)):
-            raise InputError(
-                found, None, "is not from a run with these options; choose a new folder"
-            )
-        for scratch in folder.rglob(".*.tmp"):
-            if _SCRATCH.fullmatch(scratch.name) and scratch.is_file():
-                scratch.unlink()
-        return record
+    def _write_recorded(
+        self, results: Iterable[Item | _Mark], target: Path, ledger: Ledger, sources: str | None
+    ) -> None:
+        """A file's good documents are written, but it counts as done only if all were good."""
+        faults: list[_Mark] = []
+        items = _good(results, faults)
+        first = list(islice(items, 1))
+        if faults and not first:
+            if self._exists(target):
+                warn(f"{target}: is left from an earlier run, and may be out of date.")
+            return
+        ledger.note(target, None)
+        try:
+            outputs.write(chain(first, items), self.format, target)
+        except Occupied as error:
+            self._fail(str(error))
+        else:
+            ledger.note(target, None if faults else sources)
+
+    def _exists(self, target: Path) -> bool:
+        if target.exists():
+            return True
+        return OUTPUT_FORMATS[self.format].fills_folder and target.with_suffix("").is_dir()
+
+    def _options(self) -> str:
+        """What must agree among a folder's outputs, spelt as version 1 of the ledger has it."""
+        job = [
+            f"{option.name}={getattr(self.job, option.name)!r}"
+            for option in fields(self.job)
+            if option.name in _FIRST_FIELDS
+            or (option.name != "model_digest" and getattr(self.job, option.name) != option.default)
+        ]
+        reading = [f"{name}={getattr(self.reading, name)!r}" for name in Reading._fields[:3]]
+        return f"(Job({', '.join(job)}), Reading({', '.join(reading)}), {self.format!r})"
+
+    def _digests(self, paths: Iterable[Path]) -> dict[Path, str | None]:
+        """For each file, a digest of all else that its output depends on; None for a pipe."""
+        key = digest(self.key_file) if self.key_file and self.key_file.is_file() else None
+        shared = (__version__, self.job.model_digest, tuple(self.reading), key)
+        digests: dict[Path, str | None] = dict.fromkeys(paths)
+        for path in filter(Path.is_file, digests):
+            with suppress(InputError):  # reading it will say why
+                parts = [digest(part) for part in (path, *companions(path))]
+                digests[path] = digest_of((shared, path.name, parts))
+        return digests
 
     def _results(
         self, paths: Sequence[Path], renaming: bool
-    ) -> Iterator[tuple[Path, outputs.Item | bool]]:
-        """Each document's item, False for a fault, and True at the end of a file."""
-        sources = self._sources(paths, renaming)
-        for (path, source), result in workers.run(self.job, sources, self.jobs, self.scheduler):
-            if source is None:
-                yield path, True
-            elif isinstance(source, Source) and result and result.document is not None:
-                self.done += 1
-                key = self.key(source.document) if self.key else None
-                yield path, outputs.Item(result.document, source.original, result.rewriting, key)
-            else:
-                self.failed += 1
-                if isinstance(source, Source) and result:
-                    name = source.document.id or ""
-                    fault = result.fault.removeprefix(f"{name}: ")
-                    source = f"{path}{f', document {name}' * (name != path.stem)}: {fault}"
-                self.complain(str(source))
-                yield path, False
+    ) -> Generator[tuple[Path, Item | _Mark], None, None]:
+        """Each document's item, or a mark for a fault, and a mark at the end of each file."""
+        steps = _steps(paths, self.reading, renaming)
+        with closing(workers.run(self.job, steps, self.jobs, self.scheduler)) as results:
+            for (path, found), result in results:
+                if found is None:
+                    yield path, _Mark.END
+                elif isinstance(found, InputError):
+                    self._fail(str(found))
+                    yield path, _Mark.FAULT
+                else:
+                    assert result is not None
+                    yield path, self._item(path, found, result)
 
-    def _sources(
-        self, paths: Sequence[Path], renaming: bool
-    ) -> Iterator[tuple[tuple[Path, Source | str | None], Document | None]]:
-        names: Counter[str] = Counter()
-        for path in paths:
-            try:
-                for source in read_file(path, self.reading):
-                    document = source.document
-                    if renaming and document.id == path.stem and not document.words:
-                        names[path.stem] += 1  # two folders can hold files of one name
-                        document.id += f"~{names[path.stem]}" * (names[path.stem] > 1)
-                    yield (path, source), document
-            except InputError as error:
-                yield (path, str(error)), None
-            yield (path, None), None
+    def _item(self, path: Path, source: Source, result: Result) -> Item | _Mark:
+        file, name = Input(path), source.document.id or ""
+        place = file.label if name == file.name else f"{file.label}, document {name}"
+        for message in result.warnings:
+            warn(f"{place}: {message}")
+        if result.document is None:
+            self._fail(f"{place}: {result.fault.removeprefix(f'{name}: ')}")
+            return _Mark.FAULT
+        self.done += 1
+        key = self.key(source.document) if self.key else None
+        return Item(result.document, source.original, result.rewriting, key, live=source.live)
+
+    def _fail(self, message: str) -> None:
+        self.failed += 1
+        self.complain(message)
 
 
-def _complete(items: Iterable[outputs.Item | bool]) -> Iterator[outputs.Item]:
-    for item in items:
-        if item is False:
-            raise _Incomplete
-        if item is not True:
-            yield item
+def _steps(
+    paths: Sequence[Path], reading: Reading, renaming: bool
+) -> Iterator[tuple[_Step, Document | None]]:
+    names: Counter[str] = Counter()
+    for path in paths:
+        for found in scan_file(path, reading):
+            document = found.document if isinstance(found, Source) else None
+            if renaming and document and document.id == path.stem and not document.words:
+                names[path.stem] += 1  # two folders can hold files of one name
+                document.id += f"~{names[path.stem]}" * (names[path.stem] > 1)
+            yield (path, found), document
+        yield (path, None), None
 
 
-def _is_current(target: Path, path: Path) -> bool:
-    written = target if target.exists() else target.with_suffix("") / "annotation.conf"
-    return written.exists() and path.exists() and written.stat().st_mtime >= path.stat().st_mtime
-
-
-def _targets(inputs: Sequence[Path], folder: Path, suffix: str) -> dict[Path, Path]:
-    """Outputs mirror the inputs' tree. Hidden files are passed over."""
-    relative: dict[Path, Path] = {}
-    for given in inputs:
-        if given.resolve() == folder.resolve():
-            raise InputError(folder, None, "is also an input; choose another folder")
-        for path in _files(given, folder.resolve()) if given.is_dir() else [given]:
-            below = path.relative_to(given) if given.is_dir() else Path(path.name)
-            relative[path] = (
-                given.resolve().name / below if inputs[1:] and given.is_dir() else below
-            )
-    if not relative:
-        raise CongruoError(f"There are no files in {', '.join(map(str, inputs))}.")
-    stems = Counter(str(path.with_suffix("")).lower() for path in relative.values())
-    targets = {
-        path: folder
-        / f"{own if stems[str(own.with_suffix('')).lower()] > 1 else own.with_suffix('')}{suffix}"
-        for path, own in relative.items()
-    }
-    for target, uses in Counter(targets.values()).items():
-        if uses > 1 or target in targets:
-            raise InputError(target, None, "would be the output of two inputs, or is one itself")
-    return targets
-
-
-def _files(root: Path, excluded: Path) -> Iterator[Path]:
-    for place, folders, names in os.walk(root):
-        visible = (name for name in folders if name[0] != ".")
-        folders[:] = sorted(name for name in visible if Path(place, name).resolve() != excluded)
-        yield from (Path(place, name) for name in sorted(names) if name[0] != ".")
+def _good(results: Iterable[Item | _Mark], faults: list[_Mark]) -> Iterator[Item]:
+    for result in results:
+        if isinstance(result, Item):
+            yield result
+        elif result is _Mark.FAULT:
+            faults.append(result)

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import threading
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, NamedTuple
 
 from congruo.document import Document
-from congruo.errors import CongruoError, require_choice
+from congruo.errors import CongruoError, require_choice, warnings_to
+from congruo.files import cause_of, digest, digest_of
 
 if TYPE_CHECKING:
     from congruo.coref.decoding.corrections import Corrections
@@ -20,7 +21,7 @@ _lock = threading.Lock()  # a Dask worker may have threads, and spaCy's pipeline
 
 
 class SetupError(CongruoError):
-    """A fault of the options or the model, from which no document would be spared."""
+    """A fault of the options, the model or the machine, from which no document would be spared."""
 
 
 class Result(NamedTuple):
@@ -29,6 +30,7 @@ class Result(NamedTuple):
     document: Document | None
     rewriting: Rewriting | None = None
     fault: str = ""
+    warnings: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -45,17 +47,36 @@ class Job:
     given_mentions: bool = False
     corrections: Corrections | None = None
     rewrite: bool = False
+    model_digest: str = ""  # so that a worker that outlives a run notices new weights
+
+    def with_model_digest(self) -> Job:
+        """This job, with a digest of every model that it may use."""
+        from congruo.coref.lang import LANGUAGES
+        from congruo.coref.scorers.model import find_model
+
+        require_choice("language", self.lang or "en", LANGUAGES)
+        names = [self._named_model] if self._named_model else list(LANGUAGES)
+        return replace(self, model_digest=digest_of([digest(find_model(name)) for name in names]))
+
+    @property
+    def _named_model(self) -> str | None:
+        return self.lang if self.model in (None, "auto") else self.model
 
     def __call__(self, document: Document) -> Result:
         """Never fails for the document's sake."""
+        warnings: list[str] = []
         try:
-            with _lock:
+            with _lock, warnings_to(warnings.append):
                 resolved = self.resolve(document)
-            return Result(resolved, resolved.rewrite() if self.rewrite else None)
+                rewriting = resolved.rewrite() if self.rewrite else None
+            return Result(resolved, rewriting, warnings=tuple(warnings))
         except SetupError:
             raise
         except CongruoError as error:
             return Result(None, fault=str(error))
+        except OSError as error:  # the document is in memory, so this is not its fault
+            place = f" ({error.filename})" if error.filename else ""
+            raise SetupError(f"The run cannot go on: {cause_of(error)}{place}") from None
         except Exception as error:  # one odd text must not cost a corpus its run
             return Result(None, fault=f"failed with {type(error).__name__}: {error}")
 
@@ -68,14 +89,16 @@ class Job:
 
     def _resolver(self, document: Document) -> Resolver:
         """Each process loads a model once."""
-        from congruo.coref.lang import LANGUAGES, detect_language
+        from congruo.coref.lang import LANGUAGES
+        from congruo.coref.lang.detection import detect_language
         from congruo.coref.parsing.pipelines import load_pipeline
         from congruo.coref.resolver import check_length, load
 
         check_length(document)
-        name = self.model or self.lang or detect_language(document.text)
+        name = self._named_model or detect_language(document.text)
         key = (
             name,
+            self.model_digest,
             self.scheme,
             self.decoder,
             self.singletons,
@@ -98,4 +121,7 @@ class Job:
             load_pipeline(LANGUAGES[lang].pipeline)
         except CongruoError as error:
             raise SetupError(str(error)) from None
+        except Exception as error:  # whatever it is, the document is not to blame
+            cause = f"{type(error).__name__}: {error}"
+            raise SetupError(f"The model {name} cannot be loaded ({cause}).") from None
         return _resolvers[key]

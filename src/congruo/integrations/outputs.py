@@ -1,18 +1,18 @@
-"""Write results in any of the output formats."""
+"""Write results in any output format. A format is a row of `OUTPUT_FORMATS`."""
 
 from __future__ import annotations
 
 import os
 import re
 import sys
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import chain, count, islice
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from congruo.document import Document, Entity
-from congruo.errors import CongruoError, require_choice, require_extra
-from congruo.files import write_text
+from congruo.errors import CongruoError, require_choice, require_extra, warn
+from congruo.files import write_text, writing
 from congruo.formats import brat
 from congruo.formats.conll2012 import to_conll2012
 from congruo.formats.conllu import ConlluDocument
@@ -21,16 +21,10 @@ from congruo.formats.jsonlines import to_jsonlines
 from congruo.formats.mention_table import to_csv, write_parquet
 from congruo.formats.results import FORMAT_VERSION, json_line, to_json
 from congruo.formats.sources import Source, as_conllu
-from congruo.formats.terminal import printable, to_terminal
+from congruo.formats.terminal import one_line, printable, to_terminal
 
 if TYPE_CHECKING:
     from congruo.coref.results.rewriting import Rewriting
-
-SUFFIXES = {"text": ".txt", "json": ".json", "conllu": ".conllu", "conll2012": ".conll"}
-SUFFIXES |= {"jsonlines": ".jsonlines", "html": ".html", "csv": ".csv", "parquet": ".parquet"}
-SUFFIXES |= {"brat": ".ann", "resolved": ".txt", "resolved-json": ".json"}
-REWRITTEN = ("resolved", "resolved-json")
-_LINES = {"json": to_json, "conll2012": to_conll2012, "jsonlines": to_jsonlines}
 
 
 class Item(NamedTuple):
@@ -41,92 +35,168 @@ class Item(NamedTuple):
     rewriting: Rewriting | None = None
     key: Sequence[Entity] | None = None
     unchanged: bool = False  # its entities are those of the original
+    live: bool = False  # the next one may be long in coming
+
+
+Render = Callable[[Iterable[Item]], Iterable[str]]
+
+
+class OutputFormat(NamedTuple):
+    """A format either renders text, piece by piece, or saves files of its own."""
+
+    suffixes: tuple[str, ...]  # the first is the one that a corpus run gives its outputs
+    render: Render | None = None
+    save: Callable[[Iterable[Item], Path], None] | None = None
+    coloured: Render | None = None  # for a terminal; it must make the text printable itself
+    rewritten: bool = False  # it needs each item's `rewriting`
+    fills_folder: bool = False  # given a folder, `save` writes files for each document into it
+    extra: tuple[str, ...] = ()  # the extra that it needs, and then that extra's modules
 
 
 def choose_format(given: str | None, output: Path | None, default: str) -> str:
     """The format that was asked for, or that the output's suffix names."""
-    by_suffix = {suffix: name for name, suffix in reversed(SUFFIXES.items())} | {".jsonl": "json"}
-    chosen = given or by_suffix.get(output.suffix.lower() if output else "", default)
-    require_choice("format", chosen, SUFFIXES)
-    if chosen in ("parquet", "brat") and output is None:
+    suffix = output.suffix.lower() if output else ""
+    named = [name for name, format in OUTPUT_FORMATS.items() if suffix in format.suffixes]
+    chosen = given or (named[0] if named else default)
+    if suffix and not given and not named:
+        known = dict.fromkeys(s for format in OUTPUT_FORMATS.values() for s in format.suffixes)
+        warn(
+            f"{output}: the suffix {suffix} names no format, so it gets the format {default}. "
+            f"Use --format, or one of {', '.join(known)}."
+        )
+    require_choice("format", chosen, OUTPUT_FORMATS)
+    format = OUTPUT_FORMATS[chosen]
+    if format.render is None and output is None:
         raise CongruoError(f"The format {chosen} goes to files; name a place with -o.")
-    if chosen == "parquet":
-        require_extra("parquet", "Parquet", "pyarrow")
+    if format.extra:
+        require_extra(format.extra[0], f"The format {chosen}", *format.extra[1:])
     return chosen
 
 
 def write(items: Iterable[Item], format: str, output: Path | None) -> None:
     """To a file, whole or not at all, or to standard output."""
-    if output is None:
-        terminal = sys.stdout.isatty()
-        parts = _render(items, format, terminal and not os.environ.get("NO_COLOR"))
-        sys.stdout.writelines(map(printable, parts) if terminal and format == "resolved" else parts)
-    elif format == "parquet":
-        write_parquet(output, (item.document for item in items))
-    elif format == "brat":
-        _write_brat(items, output)
+    row = OUTPUT_FORMATS[format]
+    if row.render is None:
+        assert row.save is not None and output is not None
+        row.save(items, output)
+    elif output is not None:
+        write_text(output, row.render(items))
+    elif not sys.stdout.isatty():
+        _print(row.render(items))
+    elif row.coloured and not os.environ.get("NO_COLOR"):
+        _print(row.coloured(items))
     else:
-        write_text(output, _render(items, format, colour=False))
+        _print(map(printable, row.render(items)))
 
 
-def _render(items: Iterable[Item], format: str, colour: bool) -> Iterator[str]:
-    if format == "csv":
-        yield from to_csv(item.document for item in items)
-    elif format == "html":
-        from congruo.integrations.page import to_page
+def _print(parts: Iterable[str]) -> None:
+    for part in parts:
+        with writing("standard output"):
+            sys.stdout.write(part)
+            sys.stdout.flush()
 
-        yield from to_page((item.document, item.key) for item in items)
-    elif format in _LINES:
-        yield from (_LINES[format](item.document) for item in items)
-    elif format == "conllu":
-        ids = count(1)
-        for document, original, _, _, unchanged in items:
-            replaced = original and not unchanged and with_entities(original, document, ids)
-            yield str(replaced or as_conllu(Source(document, original), ids))
-    elif format == "resolved-json":
-        yield from map(_rewriting_json, items)
-    else:
+
+def _each(render: Callable[[Document], str]) -> Render:
+    """A format that writes one document after another."""
+    return lambda items: (render(item.document) for item in items)
+
+
+def _titled(render: Callable[[Item], str]) -> Render:
+    """A format for reading, in which each of several documents gets its id as a title."""
+
+    def titled(items: Iterable[Item]) -> Iterator[str]:
         several, items = _several(items)
-        for number, (document, _, rewriting, _, _) in enumerate(items):
-            title = "\n" * bool(number) + f"== {printable(document.id or '')} ==\n"
-            body = to_terminal(document, colour) if rewriting is None else rewriting.text
-            yield title * several + body + "\n" * (several and not body.endswith("\n"))
+        for number, item in enumerate(items):
+            body = render(item)
+            if several:
+                title = "\n" * bool(number) + f"== {one_line(item.document.id or '')} ==\n"
+                body = title + body.removesuffix("\n") + "\n"
+            yield body
+
+    return titled
 
 
 def _several(items: Iterable[Item]) -> tuple[bool, Iterator[Item]]:
     rest = iter(items)
-    first = list(islice(rest, 2))
-    return len(first) > 1, chain(first, rest)
+    seen = list(islice(rest, 1))
+    if seen and seen[0].live:
+        return True, chain(seen, rest)
+    seen += islice(rest, 1)
+    return len(seen) > 1, chain(seen, rest)
 
 
-def _rewriting_json(item: Item) -> str:
+def _conllu(items: Iterable[Item]) -> Iterator[str]:
+    ids = count(1)
+    for item in items:
+        if item.original is None or item.unchanged:
+            yield str(as_conllu(Source(item.document, item.original), ids))
+        else:
+            yield str(with_entities(item.original, item.document, ids))
+
+
+def _page(items: Iterable[Item]) -> Iterable[str]:
+    from congruo.integrations.page import to_page
+
+    return to_page((item.document, item.key) for item in items)
+
+
+def _csv(items: Iterable[Item]) -> Iterator[str]:
+    return to_csv(item.document for item in items)
+
+
+def _parquet(items: Iterable[Item], output: Path) -> None:
+    write_parquet(output, (item.document for item in items))
+
+
+def _rewritten_text(item: Item) -> str:
     assert item.rewriting is not None
-    record = {"version": FORMAT_VERSION, "id": item.document.id, "text": item.rewriting.text}
-    return json_line(record | {"replacements": [r._asdict() for r in item.rewriting.replacements]})
+    return item.rewriting.text
 
 
-def _write_brat(items: Iterable[Item], output: Path) -> None:
+def _rewritten_json(items: Iterable[Item]) -> Iterator[str]:
+    for item in items:
+        assert item.rewriting is not None
+        record = {"version": FORMAT_VERSION, "id": item.document.id, "text": item.rewriting.text}
+        replacements = [replacement._asdict() for replacement in item.rewriting.replacements]
+        yield json_line(record | {"replacements": replacements})
+
+
+def _brat(items: Iterable[Item], output: Path) -> None:
     """NAME.ann with NAME.txt beside it; or, for several documents or another name, a folder."""
     several, items = _several(items)
     named = output.suffix.lower() == ".ann"
-    folder = (output.with_suffix("") if several else output.parent) if named else output
-    taken: set[str] = set()
-    for document, *_ in items:
-        stem = (
-            output.stem
-            if named and not several
-            else re.sub(r"[^\w-]+", "_", document.id or "text")[:100]
-        )
-        while stem.lower() in taken:
-            stem += "_"
-        taken.add(stem.lower())
-        text = folder / f"{stem}.txt"
-        if not text.exists():
-            write_text(text, [document.text])
-        elif text.read_bytes() != document.text.encode(errors="replace"):
-            if not (folder / f"{stem}.ann").exists():
-                raise CongruoError(f"{text} exists with other content, and brat needs its name.")
-            write_text(text, [document.text])
-        write_text(folder / f"{stem}.ann", [brat.to_brat(document)])
+    if named and not several:
+        folder = output.parent
+        for item in items:
+            brat.write_pair(item.document, output.with_suffix(".ann"))
+    else:
+        folder = output.with_suffix("") if named else output
+        taken: set[str] = set()
+        for item in items:
+            stem = re.sub(r"[^\w-]+", "_", item.document.id or "text")[:100]
+            while stem.lower() in taken:
+                stem += "_"
+            taken.add(stem.lower())
+            brat.write_pair(item.document, folder / f"{stem}.ann")
     if not (folder / "annotation.conf").exists():
         write_text(folder / "annotation.conf", [brat.CONFIGURATION])
+
+
+# Where two formats share a suffix, it chooses the first.
+OUTPUT_FORMATS = {
+    "text": OutputFormat(
+        (".txt",),
+        _titled(lambda item: to_terminal(item.document, colour=False)),
+        coloured=_titled(lambda item: to_terminal(item.document, colour=True)),
+    ),
+    "json": OutputFormat((".json", ".jsonl", ".ndjson"), _each(to_json)),
+    "conllu": OutputFormat((".conllu",), _conllu),
+    "conll2012": OutputFormat((".conll",), _each(to_conll2012)),
+    "jsonlines": OutputFormat((".jsonlines",), _each(to_jsonlines)),
+    "html": OutputFormat((".html", ".htm"), _page),
+    "csv": OutputFormat((".csv",), _csv),
+    "parquet": OutputFormat((".parquet",), save=_parquet, extra=("parquet", "pyarrow")),
+    "brat": OutputFormat((".ann",), save=_brat, fills_folder=True),
+    "resolved": OutputFormat((".txt",), _titled(_rewritten_text), rewritten=True),
+    "resolved-json": OutputFormat((".json",), _rewritten_json, rewritten=True),
+}

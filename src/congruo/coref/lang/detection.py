@@ -1,0 +1,56 @@
+"""Tell a text's language."""
+
+from __future__ import annotations
+
+import functools
+from typing import Any
+
+from congruo.coref.lang import LANGUAGES
+from congruo.coref.lang.names import language_name
+from congruo.errors import warn
+
+_PIECES, _PIECE_LENGTH = 8, 500
+_NO_LANGUAGE = "zxx"  # numbers, code and the like
+# These were set on the single sentences of the English and German dev sets.
+_DEFAULT_ODDS = 3.0  # how much likelier than the first language another must be
+_FOREIGN_FROM, _OURS_UP_TO = 0.3, 0.01
+
+
+def detect_language(text: str) -> str:
+    """The likeliest of `LANGUAGES`; without evidence, the first. Warns if the text is in none."""
+    sample = _sample(text)
+    chances = dict(_identifier().rank(sample))
+    chosen = _likeliest_of_ours(sample)
+    likeliest = max(chances, key=chances.__getitem__)
+    ours = sum(chances.get(code, 0) for code in LANGUAGES)
+    if likeliest != _NO_LANGUAGE and chances[likeliest] >= _FOREIGN_FROM and ours <= _OURS_UP_TO:
+        warn(
+            f"The text seems to be in {language_name(likeliest)}, for which there is no model. "
+            f"It is resolved as {language_name(chosen)}, so expect wrong results."
+        )
+    return chosen
+
+
+def _likeliest_of_ours(sample: str) -> str:
+    """Names are no evidence: "Zoë Müller was in Düsseldorf" is English."""
+    first, *rest = sample.split() or [""]
+    without_names = " ".join([first, *(word for word in rest if not word.istitle())])
+    chances = dict(_identifier().rank(without_names))
+    odds = {code: chances.get(code, 0) for code in LANGUAGES}
+    odds[next(iter(LANGUAGES))] *= _DEFAULT_ODDS
+    return max(odds, key=odds.__getitem__)
+
+
+def _sample(text: str) -> str:
+    """Pieces from all over, since a book's front matter is often in another language."""
+    if len(text) <= _PIECES * _PIECE_LENGTH:
+        return text
+    step = len(text) // _PIECES
+    return " ".join(text[k * step : k * step + _PIECE_LENGTH] for k in range(_PIECES))
+
+
+@functools.cache
+def _identifier() -> Any:
+    from py3langid.langid import MODEL_FILE, LanguageIdentifier
+
+    return LanguageIdentifier.from_model_file(MODEL_FILE, norm_probs=True)
