@@ -1,6 +1,8 @@
 import codecs
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from congruo import CongruoError, files
 
@@ -9,10 +11,7 @@ TEXT = "„Grüße“, sagte Zoë.\nSie ging – für 5 €.\n"
 
 @pytest.mark.parametrize(
     "data",
-    [
-        TEXT.encode(name)
-        for name in "utf-8 utf-8-sig utf-16 utf-16-le utf-16-be utf-32 cp1252".split()
-    ]
+    [TEXT.encode(name) for name in "utf-8 utf-8-sig utf-16 utf-32 cp1252".split()]
     + [codecs.BOM_UTF16_BE + TEXT.encode("utf-16-be")],
 )
 def test_common_encodings_give_the_same_text(tmp_path, data):
@@ -20,11 +19,37 @@ def test_common_encodings_give_the_same_text(tmp_path, data):
     assert files.read_text(tmp_path / "a.txt") == TEXT
 
 
+@pytest.mark.parametrize("text", ["„Ä“", "Das „Ä“ ist lang.", "Müller", "»", "(((*)))|-\x1b[", ""])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "cp1252"])
+def test_short_texts_and_those_full_of_punctuation_are_read_right(text, encoding):
+    assert files.decode(text.encode(encoding), "a.txt") == text
+
+
+@given(st.text(st.characters(codec="utf-8", min_codepoint=32, exclude_characters="\ufeff")))
+def test_valid_utf8_is_never_taken_for_anything_else(text):
+    assert files.decode(text.encode(), "a.txt") == text
+
+
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be", "mac-roman"])
+def test_any_other_encoding_can_be_named(encoding):
+    assert files.decode(TEXT.encode(encoding), "a.txt", encoding) == TEXT
+
+
+def test_a_folders_digest_goes_by_content(tmp_path):
+    (tmp_path / "weights").write_text("1")
+    before = files.digest(tmp_path)
+    (tmp_path / "weights").write_text("1")
+    assert files.digest(tmp_path) == before
+    (tmp_path / "weights").write_text("2")
+    assert files.digest(tmp_path) != before
+
+
 @pytest.mark.parametrize(
     ("data", "message"),
     [
         (b"PK\x03\x04\x14\x00\x00\x00\x08\x00", "line 1: this is binary"),
         (b"\x89PNG\r\n\x1a\n\x00\x00\x00\rIHDR\x81", "binary"),
+        (TEXT.encode("utf-16-le"), "needs --encoding utf-16-le"),
         (b"%PDF-1.7\nplain enough", "binary"),
         ("Grüße\n".encode() + b"f\xfcr", "line 2: byte 0xFC is not utf-8"),
     ],

@@ -151,3 +151,23 @@ def test_real_files_round_trip(run, tmp_path, path, suffix):
     (before,), (after,) = read(path), read(tmp_path / f"b.{suffix}")
     assert sorted(chains(before)) == sorted(chains(after)) != []
     assert before.text == after.text
+
+
+def test_brat_output_is_read_back(run, tmp_path):
+    (tmp_path / "a.conll").write_text(CONLL)
+    assert run("convert", tmp_path / "a.conll", "-o", tmp_path / "b.ann")[0] == 0
+    assert run("convert", tmp_path / "b.ann", "-o", f"{tmp_path}/new/")[0] == 0
+    assert chains(read(tmp_path / "new" / "b.json")[0]) == [["Her sister", "She"], ["Her"]]
+
+
+@pytest.mark.parametrize("suffix", ["csv", "parquet"])
+def test_a_table_of_mentions_is_refused_by_name(run, tmp_path, suffix):
+    (tmp_path / "a.conll").write_text(CONLL)
+    run("convert", tmp_path / "a.conll", "-o", tmp_path / f"b.{suffix}")
+    status, _, errors = run("convert", tmp_path / f"b.{suffix}")
+    assert (status, "table of mentions" in errors) == (2, True)
+
+
+def test_converting_prose_gets_a_warning(run, tmp_path):
+    (tmp_path / "a.txt").write_text("Tom came.")
+    assert "a.txt: has no annotations" in run("convert", tmp_path / "a.txt")[2]

@@ -57,3 +57,11 @@ def test_the_faster_arithmetic_gives_spacys_own_analysis(name, example):
     ours, theirs = pipelines.load_pipeline(name), spacy.load(pipelines.locate(name))
     assert ours(text).to_json() == theirs(text).to_json()
     assert theirs.get_pipe("tok2vec").model.ops is not ours.get_pipe("tok2vec").model.ops
+
+
+def test_a_damaged_cache_is_named_with_its_remedy(cache):
+    cache.mkdir()
+    spacy.blank("en").to_disk(cache / FOLDER)
+    (cache / FOLDER / "tokenizer").write_bytes(b"\x85half")
+    with pytest.raises(CongruoError, match=rf"{FOLDER} is damaged .* Delete that folder"):
+        pipelines.load_pipeline("xx_test")

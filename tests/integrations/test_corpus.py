@@ -1,14 +1,19 @@
 import json
 import os
+import shutil
 import signal
 import subprocess
 import sys
+import threading
 import time
 
 import pytest
+from support import CASES, ROOT
 
 from congruo import Document
+from congruo.errors import CongruoWarning
 from congruo.integrations import workers
+from congruo.integrations.jobs import Job
 
 NAMES = "Mary Susan Alice Laura Helen Emma".split()
 
@@ -49,6 +54,72 @@ def test_a_rerun_does_only_what_is_missing_or_changed(run, corpus, tmp_path):
     assert "is also an input" in run("resolve", corpus, "-o", corpus)[2]
 
 
+def test_a_rerun_goes_by_content_and_not_by_time(run, tmp_path):
+    for month, name in (("jan", "Mary"), ("feb", "Susan")):
+        (tmp_path / month).mkdir()
+        (tmp_path / month / "1.txt").write_text(f"{name} lost her key.")
+    for month, name in (("jan", "Mary"), ("feb", "Susan"), ("jan", "Mary")):
+        assert run("resolve", tmp_path / month, "-o", tmp_path / "out")[0] == 0
+        assert name in outputs(tmp_path / "out")["1.json"]
+    (tmp_path / "jan" / "1.txt").touch()
+    assert "1 files were done" in run("resolve", tmp_path / "jan", "-o", tmp_path / "out")[2]
+
+
+def test_a_changed_model_makes_every_output_stale(run, corpus, tmp_path):
+    model = shutil.copytree(ROOT / "src" / "congruo" / "models" / "en", tmp_path / "model")
+    command = ["resolve", corpus, "-o", tmp_path / "out", "--model", model]
+    run(*command)
+    assert "6 files were done" in run(*command)[2]
+    (model / "config.json").write_text((model / "config.json").read_text() + " ")
+    assert "6 documents resolved" in run(*command)[2]
+
+
+def test_a_folder_of_the_first_release_is_brought_up_to_date(run, corpus, tmp_path):
+    out = shutil.copytree(CASES / "runs" / "folder_0.1.0", tmp_path / "out")
+    assert "not from a run" in run("resolve", corpus, "-o", out, "--singletons")[2]
+    assert "6 documents resolved" in run("resolve", corpus, "-o", out)[2]
+    assert "Mary lost her key." in outputs(out)["Mary.json"]
+    assert "6 files were done" in run("resolve", corpus, "-o", out)[2]
+
+
+def test_a_strangers_file_in_the_folder_is_never_replaced(run, corpus, tmp_path):
+    run("resolve", corpus, "-o", tmp_path / "out")
+    (corpus / "notes.txt").write_text("Tom came.")
+    (tmp_path / "out" / "notes.json").write_text("mine")
+    assert run("resolve", corpus, "-o", tmp_path / "out")[0] == 2
+    assert outputs(tmp_path / "out")["notes.json"] == "mine"
+
+
+def test_a_file_with_a_bad_row_keeps_its_good_ones_and_never_counts_as_done(run, tmp_path):
+    for _ in range(2):
+        status, _, errors = run("resolve", CASES / "runs" / "badrow.csv", "-o", tmp_path)
+        assert (status, "2 documents resolved, 1 failed" in errors) == (1, True)
+        assert outputs(tmp_path)["badrow.json"].count("\n") == 2
+
+
+def test_linked_folders_are_followed_but_not_in_circles(run, corpus, tmp_path):
+    (links := tmp_path / "links").mkdir()
+    (links / "far").symlink_to(corpus / "deep")
+    (corpus / "deep" / "back").symlink_to(links)
+    status, _, errors = run("resolve", links, "-o", tmp_path / "out")
+    assert (status, "back: is a link back" in errors) == (0, True)
+    assert set(outputs(tmp_path / "out")) == {"far/Susan.json", "far/Laura.json", "far/Emma.json"}
+
+
+@pytest.mark.parametrize(("jobs", "format"), [("1", "resolved"), ("2", "json")])
+def test_json_lines_on_a_pipe_are_answered_one_by_one(jobs, format):
+    command = [sys.executable, "-m", "congruo", "resolve", "--lang", "en", "--jobs", jobs]
+    pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
+    with subprocess.Popen([*command, "--format", format], text=True, **pipes) as process:
+        (watchdog := threading.Timer(120, process.kill)).start()
+        for name in NAMES[:2]:
+            print(json.dumps({"text": f"{name} lost her key."}), file=process.stdin, flush=True)
+            assert any(name in line for line in process.stdout)
+        process.send_signal(signal.SIGINT)
+        assert (process.wait(), process.stderr.read().strip()) == (130, "")
+        watchdog.cancel()
+
+
 def test_a_killed_run_resumes_with_nothing_lost_or_half_written(run, corpus, tmp_path):
     for k in range(40):
         (corpus / f"long{k}.txt").write_text("Mary lost her key. " * 40)
@@ -87,8 +158,24 @@ def test_a_killed_worker_costs_only_a_document_that_kills_it_again(tmp_path, mon
     ]
 
 
+def test_an_interrupted_pool_does_not_wait_for_a_running_document(tmp_path, monkeypatch):
+    (tmp_path / "dying.py").write_text(DYING)
+    monkeypatch.syspath_prepend(tmp_path)
+    from dying import Dying
+
+    texts = ["a", "endless", "endless"]
+    results = workers.run(Dying(tmp_path / "began"), [(t, Document(t)) for t in texts], 2, None)
+    assert next(results)[0] == "a"
+    while not (tmp_path / "began").exists():
+        time.sleep(0.01)
+    with pytest.raises(KeyboardInterrupt):
+        results.throw(KeyboardInterrupt)
+    assert (tmp_path / "began").read_text() == "began"
+
+
 DYING = """
 import os
+import time
 from congruo.integrations.jobs import Result
 
 class Dying:
@@ -96,6 +183,11 @@ class Dying:
         self.mark = mark
 
     def __call__(self, document):
+        if document.text == "endless":
+            (scratch := self.mark.with_name(str(os.getpid()))).write_text("began")
+            scratch.replace(self.mark)
+            time.sleep(60)
+            self.mark.write_text("ended")
         if document.text == "always" or (document.text == "once" and not self.mark.exists()):
             self.mark.touch()
             os._exit(9)
@@ -124,3 +216,14 @@ def test_an_address_of_no_known_form_is_refused(run, corpus, tmp_path):
     pytest.importorskip("distributed", reason="the extra dask is not installed")
     status, _, errors = run("resolve", corpus, "-o", tmp_path / "out", "--scheduler", "no://such")
     assert (status, "unknown address scheme" in errors) == (2, True)
+
+
+@pytest.mark.filterwarnings("error::congruo.errors.CongruoWarning")
+def test_a_scheduler_without_workers_is_reported(monkeypatch):
+    distributed = pytest.importorskip("distributed", reason="the extra dask is not installed")
+    monkeypatch.setattr(workers, "_PATIENCE", 0.1)
+    with (
+        distributed.LocalCluster(n_workers=0, host="127.0.0.1", dashboard_address=None) as cluster,
+        pytest.raises(CongruoWarning, match="has no workers"),
+    ):
+        next(workers.run(Job(), [("a", Document("a"))], 1, cluster.scheduler_address))

@@ -4,17 +4,23 @@ from __future__ import annotations
 
 import json
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from difflib import get_close_matches
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
 from congruo.coref.mentions.lookup import Reference, offsets, plain
-from congruo.errors import CongruoError, InputError
+from congruo.errors import CongruoError, InputError, warn
 from congruo.files import read_text
 
 FORMAT_VERSION = 1
 _KEYS = ("version", "must_link", "cannot_link", "entities")
+_GENERATION = re.compile(r"[JS]r\.?|[IVX]+\.?")
+_ALIKE = 0.75  # difflib's ratio, which two swapped letters in four just reach
+_MOST_TYPOS = 5
 
 
 @dataclass(frozen=True)
@@ -38,14 +44,7 @@ class Corrections:
         object.__setattr__(self, "entities", listed)
         owners: dict[str, str] = {}
         for name, aliases in listed.items():
-            for alias in (name, *aliases):
-                if not isinstance(alias, str) or not plain(alias):
-                    raise CongruoError(f"{alias!r} is no name or alias.")
-                if (owner := owners.setdefault(plain(alias), name)) != name:
-                    raise CongruoError(
-                        f"The corrections contradict each other: {alias!r} is both "
-                        f"{owner!r} and {name!r}."
-                    )
+            _claim(owners, name, aliases)
 
     def __bool__(self) -> bool:
         return bool(self.must_link or self.cannot_link or self.entities)
@@ -66,7 +65,7 @@ class Corrections:
         """
         text = read_text(path)
         if Path(path).suffix.lower() != ".json" and not text.lstrip().startswith("{"):
-            return cls._read_cast(text, path)
+            return cls(entities=_read_cast(text, path))
         try:
             given = json.loads(text)
             if not isinstance(given, dict) or given.keys() - set(_KEYS):
@@ -79,17 +78,67 @@ class Corrections:
         except (CongruoError, TypeError, RecursionError) as error:
             raise InputError(path, None, str(error)) from None
 
-    @classmethod
-    def _read_cast(cls, text: str, path: str | Path) -> Corrections:
-        cast = cls()
-        for number, line in enumerate(text.splitlines(), 1):
-            if line.strip() and not line.lstrip().startswith("#"):
-                name, *aliases = (" ".join(part.split()) for part in re.split("[:,;]", line))
-                try:
-                    cast += cls(entities={name: filter(None, aliases)})
-                except CongruoError as error:
-                    raise InputError(path, number, str(error)) from None
-        return cast
+
+def _claim(owners: dict[str, str], name: str, aliases: Iterable[str]) -> None:
+    """Record whose these aliases are, and refuse one that is another's."""
+    for alias in (name, *aliases):
+        if not isinstance(alias, str) or not plain(alias):
+            raise CongruoError(f"{alias!r} is no name or alias.")
+        if (owner := owners.setdefault(plain(alias), name)) != name:
+            raise CongruoError(
+                f"The corrections contradict each other: {alias!r} is both {owner!r} and {name!r}."
+            )
+
+
+def _read_cast(text: str, path: str | Path) -> dict[str, list[str]]:
+    entities: dict[str, list[str]] = {}
+    owners: dict[str, str] = {}
+    for number, line in enumerate(map(str.strip, text.splitlines()), 1):
+        if not line.strip(",; \t") or line.startswith("#"):
+            continue
+        head, *rest = re.split("[:\t]", line, maxsplit=1)
+        name, *aliases = [_natural_order(head), *_parts(rest[0])] if rest else _parts(line)
+        if not rest and aliases and name in entities:  # a surname, or a name with more aliases?
+            cause = f"{name!r} begins two lines. For two people, end each name with a colon, as in "
+            raise InputError(path, number, f"{cause}'{line}:'; for one, use a single line")
+        try:
+            _claim(owners, name, aliases)
+        except CongruoError as error:
+            raise InputError(path, number, str(error)) from None
+        entities.setdefault(name, []).extend(aliases)
+    return entities
+
+
+def _parts(listing: str) -> list[str]:
+    return [" ".join(part.split()) for part in re.split("[:,;\t]", listing) if part.strip()]
+
+
+def _natural_order(name: str) -> str:
+    """Turn "Roth, Ida" and "Goethe, Johann von" round, but not "Anne, Queen of Spain"."""
+    surname, *others = _parts(name) or [""]
+    if len(others) == 1 and not _GENERATION.fullmatch(others[0]):
+        capitals = [word[0].isupper() for word in others[0].split()]
+        if capitals[0] and capitals == sorted(capitals, reverse=True):
+            return f"{others[0]} {surname}"
+    return " ".join(name.split())
+
+
+def warn_of_typos(unmatched: Iterable[str], unclaimed: Iterable[str]) -> None:
+    """Warn of aliases that match no mention, but nearly match one that no known entity has.
+
+    Mere absence is normal, since one cast list serves all chapters of a book.
+    """
+    wordings = {plain(wording): wording for wording in unclaimed}
+    by_initial = defaultdict(list)
+    for wording in wordings:
+        by_initial[wording[:1]].append(wording)
+    typos = (
+        f"The alias {alias!r} matches no mention. Did you mean {wordings[near]!r}?"
+        for alias in dict.fromkeys(unmatched)
+        for near in get_close_matches(plain(alias), by_initial[plain(alias)[:1]], 1, _ALIKE)
+    )
+    for message in islice(typos, _MOST_TYPOS):
+        warn(message)
 
 
 def _pair(name: str, pair: Any) -> tuple[Reference, Reference]:

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 from typing import Any
 
-from congruo.coref.decoding.corrections import Corrections
+from congruo.coref.decoding.corrections import Corrections, warn_of_typos
 from congruo.coref.decoding.evidence import Evidence, Rules
 from congruo.coref.mentions.markables import Markable
 from congruo.coref.scorers.base import Offer
@@ -79,6 +79,7 @@ class Units:
             together.append(found := [m for m in found if admitted[m.index] and m not in sides])
             for markable in found:
                 sides[markable][-1], self.named[markable.index] = side, name
+        self._warn_of_typos(corrections)
         for a, b in corrections.must_link:
             together.append(lookup.find(a) + lookup.find(b))
             self.mentioned.update(markable.index for markable in together[-1])
@@ -101,6 +102,14 @@ class Units:
 
     def over(self, rules: Rules) -> list[Constraint[Sequence[Markable], Any]]:
         return [OverUnits(rule) for rule in rules]
+
+    def _warn_of_typos(self, corrections: Corrections) -> None:
+        evidence = self._evidence
+        listed = (alias for name, own in corrections.entities.items() for alias in (name, *own))
+        if unmatched := [alias for alias in listed if not evidence.lookup.worded(alias)]:
+            free = (m for m in evidence.analysis.markables if m.index not in self.named)
+            nominal = (m for m in free if m.kind in ("name", "noun"))
+            warn_of_typos(unmatched, (evidence.mention(m).text for m in nominal))
 
     def _opposed(self, sets: Sets, i: int, j: int) -> tuple[Markable, Markable]:
         markables, sides = self._evidence.analysis.markables, self.rule.sides

@@ -12,7 +12,7 @@ from congruo.errors import warn
 _PIECES, _PIECE_LENGTH = 8, 500
 _NO_LANGUAGE = "zxx"  # numbers, code and the like
 # These were set on the single sentences of the English and German dev sets.
-_DEFAULT_ODDS = 3.0  # how much likelier than the first language another must be
+_DEFAULT_ODDS = 16.0  # how much likelier than the first language another must be
 _FOREIGN_FROM, _OURS_UP_TO = 0.3, 0.01
 
 
@@ -20,7 +20,7 @@ def detect_language(text: str) -> str:
     """The likeliest of `LANGUAGES`; without evidence, the first. Warns if the text is in none."""
     sample = _sample(text)
     chances = dict(_identifier().rank(sample))
-    chosen = _likeliest_of_ours(sample)
+    chosen = _likeliest_of_ours(sample, chances)
     likeliest = max(chances, key=chances.__getitem__)
     ours = sum(chances.get(code, 0) for code in LANGUAGES)
     if likeliest != _NO_LANGUAGE and chances[likeliest] >= _FOREIGN_FROM and ours <= _OURS_UP_TO:
@@ -31,12 +31,12 @@ def detect_language(text: str) -> str:
     return chosen
 
 
-def _likeliest_of_ours(sample: str) -> str:
-    """Names are no evidence: "Zoë Müller was in Düsseldorf" is English."""
+def _likeliest_of_ours(sample: str, chances: dict[str, float]) -> str:
+    """A second opinion without the names counts too: "Zoë Müller was in Düsseldorf" is English."""
     first, *rest = sample.split() or [""]
     without_names = " ".join([first, *(word for word in rest if not word.istitle())])
-    chances = dict(_identifier().rank(without_names))
-    odds = {code: chances.get(code, 0) for code in LANGUAGES}
+    second = dict(_identifier().rank(without_names))
+    odds = {code: chances.get(code, 0) * second.get(code, 0) for code in LANGUAGES}
     odds[next(iter(LANGUAGES))] *= _DEFAULT_ODDS
     return max(odds, key=odds.__getitem__)
 

@@ -35,7 +35,14 @@ def load_pipeline(name: str) -> Language:
     import spacy
     from thinc.api import NumpyOps
 
-    nlp = spacy.load(locate(name), exclude=["senter"])
+    folder = locate(name)
+    try:
+        nlp = spacy.load(folder, exclude=["senter"])
+        nlp("a")  # a missing file of weights shows only now
+    except MemoryError:
+        raise
+    except Exception as error:  # each of spaCy's files fails in a way of its own
+        raise _damaged(name, folder, error) from error
     # NumPy's BLAS multiplies over twice as fast as the BLIS that comes with spaCy.
     faster = NumpyOps(use_blis=False)
     for _, component in nlp.pipeline:
@@ -44,6 +51,18 @@ def load_pipeline(name: str) -> Language:
             if type(layer.ops) is NumpyOps:
                 layer.ops = faster
     return nlp
+
+
+def _damaged(name: str, folder: Path, error: Exception) -> CongruoError:
+    if folder.parent == cache_folder():
+        remedy = "Delete that folder, and it is fetched again."
+    else:
+        remedy = f"Install the package {name} again, or uninstall it to have it fetched."
+    return CongruoError(f"The parser in {folder} is damaged ({_cause(error)}). {remedy}")
+
+
+def _cause(error: Exception) -> str:
+    return str(error).strip().partition("\n")[0][:200] or type(error).__name__
 
 
 def locate(name: str) -> Path:
@@ -63,10 +82,9 @@ def locate(name: str) -> Path:
                     _fetch(name, Path(scratch))
                     (Path(scratch) / "site-packages" / name / folder).rename(target)
     except Exception as error:  # rattler's errors have no common base class
-        cause = str(error).strip().splitlines() or [type(error).__name__]
         raise CongruoError(
             f"The parser {name} {VERSION} is not installed and could not be fetched into "
-            f"{target.parent} ({cause[0]}). Install it with `python -m spacy download {name}` "
+            f"{target.parent} ({_cause(error)}). Install it with `python -m spacy download {name}` "
             f"or `conda install -c conda-forge spacy-model-{name}={VERSION}`, or copy the folder "
             f"{folder} there from another machine. CONGRUO_CACHE moves the cache."
         ) from error
