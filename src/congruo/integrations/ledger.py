@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import NamedTuple
@@ -64,8 +64,8 @@ class Ledger:
 
 
 @contextmanager
-def open_ledger(folder: Path, options: str) -> Iterator[Ledger]:
-    """Keep other runs out of the folder, and clear what a killed one left."""
+def open_ledger(folder: Path, options: str, outputs: Iterable[Path]) -> Iterator[Ledger]:
+    """Keep other runs out of the folder, and clear what a killed one left beside the outputs."""
     check_writable(folder / _LEDGER, [])
     with writing(folder):
         folder.mkdir(parents=True, exist_ok=True)
@@ -74,8 +74,9 @@ def open_ledger(folder: Path, options: str) -> Iterator[Ledger]:
         except Timeout:
             raise InputError(folder, None, "is being written by another run") from None
     with lock:
-        for scratch in filter(Path.is_file, folder.rglob(_SCRATCH)):
-            scratch.unlink()
+        for place in {output.parent for output in outputs}:
+            for scratch in filter(Path.is_file, place.glob(_SCRATCH)):
+                scratch.unlink()
         yield Ledger(folder, options)
 
 
