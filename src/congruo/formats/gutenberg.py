@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import re
 
+from congruo.document import Document
+
 _START = re.compile(
     r"^[ \t]*(?:\*{3} ?START OF (?:THE|THIS) (?:COPYRIGHTED )?PROJECT GUTENBERG[^*]{0,400}\*+"
     r"|\*END\*? ?THE SMALL PRINT!.*)",
@@ -20,6 +22,12 @@ _CREDITS = re.compile(
     re.I,
 )
 _BLANK_LINES = re.compile(r"(?:[ \t\r]*+\n)*+")
+
+
+def read_gutenberg(text: str, id: str | None = None) -> Document:
+    """The book alone. A text from elsewhere stays whole."""
+    start, end = find_body(text)
+    return Document(text[start:end], id=id)
 
 
 def find_body(text: str) -> tuple[int, int]:

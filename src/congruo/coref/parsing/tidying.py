@@ -11,7 +11,6 @@ from congruo.coref.lang.base import Language
 from congruo.coref.parsing.vocabulary import WRITING, is_known
 from congruo.formats.markup.prose import OPAQUE, Piece, Prose
 
-# Each pattern opens with a literal or a set, which lets the search skip ahead quickly.
 _ADDRESS_HINT = re.compile(r"://|www\.|@")
 _ADDRESS = re.compile(
     r"""(?<![\w.+-])(?:(?:[a-z]{2,8}://|www\.)(?:[^\s<>"“”„«»()\[\]\ufffc]|\([^\s()]{0,99}\))+
@@ -19,6 +18,7 @@ _ADDRESS = re.compile(
     |[^\W_][\w.+-]{0,63}+@[\w-]{1,63}+(?:\.[^\W_][\w-]{0,63}(?<!_))+)""",
     re.X,
 )
+_CODE = re.compile(r"`(?<![\w`]`)(?![\s`])(?![^`]{0,200}'\s)[^`\u2029]{1,200}(?<!\s)`(?![\w`])")
 _TEMPLATE = re.compile(
     r"\{\{[^\u2029]{0,300}?\}\}|\{%[^\u2029]{0,300}?%\}|\$\$[^\u2029]{1,300}?\$\$"
     r"|\$(?=[^\s\d])[^$\u2029]{1,100}(?<=\S)\$(?!\d)"
@@ -45,6 +45,8 @@ def tidy(prose: Prose, markup: str | None, language: Language) -> Prose:
     if markup == "markdown":
         prose = _made_opaque(prose, _TEMPLATE)
         prose = prose.edited(_deleted(_MARKDOWN_EXTRAS, prose.text))
+    elif markup is None and "`" in prose.text:
+        prose = _made_opaque(prose, _CODE, marks="`")
     if _ADDRESS_HINT.search(prose.text):
         prose = _made_opaque(prose, _ADDRESS)
     prose = prose.edited(_deleted(_NOTE_MARK, prose.text))
@@ -56,10 +58,10 @@ def tidy(prose: Prose, markup: str | None, language: Language) -> Prose:
     return prose.edited(_line_end_hyphens(prose.text, language))
 
 
-def _made_opaque(prose: Prose, pattern: re.Pattern[str]) -> Prose:
+def _made_opaque(prose: Prose, pattern: re.Pattern[str], marks: str = "") -> Prose:
     edits = [Piece(OPAQUE, *found.span()) for found in pattern.finditer(prose.text)]
     places = [(int(prose.starts[start]), int(prose.ends[end - 1])) for _, start, end in edits]
-    texts = {start: prose.between(start, end) for start, end in places}
+    texts = {start: prose.between(start, end).strip(marks) for start, end in places}
     return replace(prose.edited(edits), opaque=prose.opaque | texts)
 
 

@@ -17,6 +17,7 @@ _QUOTED_WITH_SPACE = re.compile(r"\ufeff?[ \t]*+(?:>++(?:[ \t]++|$))*+\s*")
 _BULLET = re.compile(r"[•◦▪‣●*+][ \t]+(?=\S)")
 _ENUMERATOR = re.compile(r"(?:-|\d{1,2}[.)]|\(?[a-z]\)|\(\d{1,2}\))[ \t]+(?=\S)")
 _RULE = re.compile(r"(?:[-=*_~#+•·][ \t]*+){3,}+")
+_FENCE = re.compile(r"^ {0,3}```[^`\n]*$", re.M)
 _LONGEST_WRAPPED = 120  # a longer line that does not run on is a paragraph
 
 
@@ -32,14 +33,20 @@ class _Line(NamedTuple):
 
 
 def render(source: str) -> Prose:
-    """Read plain text. The header and the licence of Project Gutenberg are no prose."""
+    """Read plain text. Fenced code is no prose, nor are Project Gutenberg's header and licence."""
     builder, (start, end) = Builder(), find_body(source)
     if start:
         builder.element("other", 0, start)
-    runs = list(_runs(source, start, end))
-    wraps = find_wraps(source, ([line.span for line in run] for run in runs))
-    for run in runs:
-        _add_run(builder, source, run, wraps)
+    fences = list(_FENCE.finditer(source, start, end)) if "```" in source else []
+    code = [(a.start(), b.end()) for a, b in zip(fences[::2], fences[1::2], strict=False)]
+    edges = [start, *(edge for span in code for edge in span), end]
+    stretches = [list(_runs(source, a, b)) for a, b in zip(edges[::2], edges[1::2], strict=True)]
+    wraps = find_wraps(source, ([line.span for line in run] for runs in stretches for run in runs))
+    for number, runs in enumerate(stretches):
+        if number:
+            builder.element("code", *code[number - 1])
+        for run in runs:
+            _add_run(builder, source, run, wraps)
     if end < len(source):
         builder.element("other", end, len(source))
     return builder.finish(len(source))

@@ -64,11 +64,18 @@ class Prose:
         starts, ends = self.starts[new.starts], self.ends[new.ends - 1]
         return replace(self, text=new.text, starts=starts, ends=ends)
 
-    def between(self, start: int, end: int) -> str:
-        """What a stretch of the source reads as, on one line."""
+    def stretch(self, start: int, end: int, opaque: str = "{}") -> str:
+        """What a stretch of the source reads as, with its opaque words put into this format."""
         first, stop = np.searchsorted(self.starts, (start, end)).tolist()
-        text = self.text[first:stop]
-        if OPAQUE in text:
-            places = zip(text, self.starts[first:stop].tolist(), strict=True)
-            text = "".join(self.opaque.get(at, c) if c == OPAQUE else c for c, at in places)
-        return " ".join(text.split())
+        text = self.text[first:stop].replace(BOUNDARY, "\n")
+        if OPAQUE not in text:
+            return text
+        places = zip(text, self.starts[first:stop].tolist(), strict=True)
+        return "".join(
+            opaque.format(self.opaque.get(place, "")) if letter == OPAQUE else letter
+            for letter, place in places
+        )
+
+    def between(self, start: int, end: int) -> str:
+        """The same on one line."""
+        return " ".join(self.stretch(start, end).split())

@@ -48,6 +48,11 @@ def local(name: str) -> str:
     return name.rpartition(":")[2]
 
 
+def is_block(name: str) -> bool:
+    """Whether an element is a paragraph, a verse or the like, which no phrase can hold."""
+    return _ROLES.get(local(name), INLINE) not in (INLINE, SILENT, WORD)
+
+
 def check(source: str, name: object) -> dict[str, str]:
     """Refuse what is not well-formed TEI, and return the entities that it declares.
 
