@@ -19,6 +19,7 @@ from congruo.formats.tei_layout import as_tei, legal
 _ENCODING = re.compile(
     r"""\A(\ufeff?<\?xml[^>]*?encoding\s*=\s*)(["'](?!utf-?8)[\w.:-]{5,}["'])""", re.I
 )
+_TAG = re.compile(r"<!--.*?-->|<(?!!)[^>]*>", re.S)
 _PROLOGUE = r"\ufeff?\s*+(?:(?:<\?.*?\?>|<!--.*?-->)\s*+)*+"
 _TEI_ROOT = re.compile(
     rf"{_PROLOGUE}<(?:!DOCTYPE\s+)?(?:\w+:)?(?:TEI|TEI\.2|teiCorpus)[\s>\[]", re.S
@@ -131,7 +132,7 @@ def _balanced(
     inner = (edge for tag in cuts + opened for edge in (tag.start, tag.end))
     edges = [start, *sorted(inner), end]
     stretches = (_trimmed(text, a, b) for a, b in zip(edges[::2], edges[1::2], strict=True))
-    return [(a, b) for a, b in stretches if re.sub(r"<[^>]*>", "", text[a:b]).strip()]
+    return [(a, b) for a, b in stretches if _TAG.sub("", text[a:b]).strip()]
 
 
 def _trimmed(text: str, start: int, end: int) -> tuple[int, int]:

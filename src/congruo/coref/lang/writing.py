@@ -18,4 +18,8 @@ class Writing(NamedTuple):
     capital_nouns: bool  # all nouns have a capital, and the parser's words are in frequency order
     spellings: dict[str, str]  # words with capitals that no tag gives away
     acronyms: frozenset[str]  # in capitals if they are names
+    no_abbreviations: frozenset[str]  # the tokenizer takes them for such, if they have a capital
+    polite_forms: frozenset[str]  # they have a capital in a text with one of the `salutations`
+    salutations: frozenset[str]
+    no_names: frozenset[str]  # the name recogniser's labels for what has no capital
     lost_in_capitals: dict[str, str]  # what a spelling in capitals may stand for

@@ -38,6 +38,9 @@ def restore_case(forms: list[str], layout: Layout, language: Language, given: bo
     spelled = {form: _spelled(form, language) for form in {forms[k] for k in wanted}}
     lower = [spelled[forms[k]] for k in wanted]
     guesses = {word: _by_frequency(word, language) for word in spelled.values()}
+    writing = WRITING[language.code]
+    if not writing.salutations.isdisjoint(guesses):
+        guesses |= {word: (_capital(word), True) for word in writing.polite_forms}
     first = [
         _capital(guesses[word][0]) if index in openings else guesses[word][0]
         for index, word in zip(wanted, lower, strict=True)
@@ -47,7 +50,7 @@ def restore_case(forms: list[str], layout: Layout, language: Language, given: bo
     for index, word, tag in zip(wanted, lower, tags, strict=True):
         form, is_clear = guesses[word]
         if not is_clear:
-            form = _by_tag(word, form, tag, word in names, language)
+            form = _by_tag(word, tag, word in names, language)
         if index not in layout.opaque:
             restored[index] = _capital(form) if index in openings else form
     return restored
@@ -130,7 +133,14 @@ def _by_frequency(word: str, language: Language) -> tuple[str, bool]:
     if word == word.upper():
         return word, True
     if not writing.capital_nouns:
-        return word, False
+        only_as_name = rank(word, language) is None and word.isalpha()
+        return (_titled(word) if only_as_name else word), False
+    if "-" in word.strip("-") and rank(word, language) is None:
+        parts = [_by_frequency(part, language)[0] for part in word.split("-")]
+        last_is_noun = parts[-1][:1].isupper()
+        return "-".join(_capital(part) if last_is_noun and part else part for part in parts), True
+    if word.endswith("-"):  # Ein- und Ausgang
+        return _capital(word), True
     small, capital, upper = (
         rank(w, language) or _RARE for w in (word, _titled(word), word.upper())
     )
@@ -141,10 +151,17 @@ def _by_frequency(word: str, language: Language) -> tuple[str, bool]:
 
 
 def _parts_of_speech(forms: list[str], language: Language) -> Iterator[str]:
-    nlp = load_pipeline(language.pipeline)
+    """The nouns and adjectives of a name count as proper nouns: the Red Army."""
+    nlp, writing = load_pipeline(language.pipeline), WRITING[language.code]
     docs = (Doc(nlp.vocab, forms[k : k + _AT_ONCE]) for k in range(0, len(forms), _AT_ONCE))
-    for doc in nlp.pipe(docs, disable=["parser", "lemmatizer", "ner"], batch_size=4):
-        yield from (token.pos_ for token in doc)
+    for doc in nlp.pipe(docs, disable=["parser", "lemmatizer"], batch_size=4):
+        tags = [token.pos_ for token in doc]
+        for name in doc.ents:
+            is_name = name.label_ not in writing.no_names
+            if is_name and (len(name) > 1 or not writing.capital_nouns):
+                for token in name:
+                    tags[token.i] = "PROPN" if token.pos_ in ("NOUN", "ADJ") else token.pos_
+        yield from tags
 
 
 def _names(words: Sequence[str], tags: Sequence[str], opens: Sequence[bool]) -> set[str]:
@@ -155,12 +172,12 @@ def _names(words: Sequence[str], tags: Sequence[str], opens: Sequence[bool]) -> 
     return {word for word, count in votes.items() if count >= 0}
 
 
-def _by_tag(word: str, guess: str, tag: str, is_name: bool, language: Language) -> str:
+def _by_tag(word: str, tag: str, is_name: bool, language: Language) -> str:
     writing = WRITING[language.code]
     if writing.capital_nouns:
         return _titled(word) if tag in ("NOUN", "PROPN") else word
     if tag != "PROPN" and not (is_name and tag in ("NOUN", "ADJ", "X", "INTJ")):
-        return guess
+        return word
     is_acronym = word in writing.acronyms or _NO_VOWEL.fullmatch(word)
     return word.upper() if is_acronym and word not in language.titles else _titled(word)
 

@@ -10,6 +10,7 @@ from congruo.coref.lang.base import Language
 from congruo.coref.parsing import structure
 from congruo.coref.parsing.segmentation import LINE, PARAGRAPH, find_breaks, split_words
 from congruo.coref.parsing.tidying import tidy
+from congruo.coref.parsing.vocabulary import for_tokenizer
 from congruo.document import Block, Chapter, Document, Word, word_range
 from congruo.errors import CongruoError
 from congruo.formats.markup import render
@@ -59,10 +60,10 @@ def of_words(document: Document, words: list[Word], language: Language) -> Layou
 
 
 def _of_prose(document: Document, prose: Prose, language: Language) -> Layout:
-    found = split_words(prose.text, language.pipeline)
+    found = split_words(for_tokenizer(prose.text, language), language.pipeline)
     starts = prose.starts[[word.start for word in found]].tolist()
     ends = prose.ends[[word.end - 1 for word in found]].tolist()
-    words = list(map(Word, starts, ends, (word.form for word in found)))
+    words = list(map(Word, starts, ends, (prose.text[a:b] for a, b, _ in found)))
     opaque, fixed = set(), set()
     for index, (start, end, form) in enumerate(words):
         if form == OPAQUE and start in prose.opaque:

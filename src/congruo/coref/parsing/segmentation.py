@@ -6,7 +6,6 @@ import functools
 import re
 import unicodedata
 from itertools import pairwise
-from typing import Any
 
 from congruo.coref.parsing.pipelines import load_pipeline
 from congruo.document import Word
@@ -22,7 +21,6 @@ _LINE_END = re.compile(r"\r\n|[\n\r\x0b\x85\u2028]")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _TREEBANK = {"-LRB-": "(", "-RRB-": ")", "-LSB-": "[", "-RSB-": "]", "/.": ".", "/?": "?"}
 _WRAP_WIDTH = 120
-_ABBREVIATION = re.compile(r"[^\W\d_][b-df-hj-np-tv-xz]+\.|Prof\.")
 
 
 def normal_form(form: str) -> str:
@@ -35,34 +33,10 @@ def normal_form(form: str) -> str:
 
 @functools.lru_cache(50_000)
 def _lengths(chunk: str, pipeline: str) -> tuple[int, ...]:
-    lengths = []
+    tokenizer, lengths = load_pipeline(pipeline).tokenizer, []
     for number, part in enumerate(_APART.split(_SURROGATE.sub("\ufffd", chunk))):
-        lengths += [len(part)] if number % 2 else _tokenised(part, pipeline)
+        lengths += [len(part)] if number % 2 else map(len, tokenizer(part))
     return tuple(lengths)
-
-
-def _tokenised(part: str, pipeline: str) -> list[int]:
-    """The lengths of the words. The tokenizer knows "Mr." and "don't" only in their usual case."""
-    tokenizer = load_pipeline(pipeline).tokenizer
-    letters = part.rstrip(".,;:!?)")
-    if letters.isalpha() and part[len(letters) :].startswith("."):
-        abbreviation = _abbreviations(pipeline).get(letters.lower() + ".")
-        if abbreviation and not letters.istitle() and len(abbreviation) == len(letters) + 1:
-            part = abbreviation + part[len(abbreviation) :]
-    elif part.isupper() and ("'" in part or "’" in part or part == "CANNOT"):
-        part = part.lower() if len(part.lower()) == len(part) else part
-    return list(map(len, tokenizer(part)))
-
-
-@functools.cache
-def _abbreviations(pipeline: str) -> dict[str, str]:
-    """Those that are no ordinary word with a full stop, as "Miss." is, by their lower case."""
-    tokenizer: Any = load_pipeline(pipeline).tokenizer
-    return {
-        form.lower(): form
-        for form, parts in tokenizer.rules.items()
-        if len(parts) == 1 and _ABBREVIATION.fullmatch(form)
-    }
 
 
 def split_words(text: str, pipeline: str) -> list[Word]:

@@ -115,7 +115,11 @@ def find_chapters(
         )
         has_text = any(block.kind != "heading" for block in inside)
         if headings[first] == level and has_text and not repeated:
-            chapters.append(Chapter(titles.get(first, ""), blocks[first].start, inside[-1].end))
+            title = titles.get(first, "")
+            subtitled = not marked_up and headings.get(first + 1) == SECTION
+            if subtitled and not _NUMERAL.fullmatch(titles[first + 1]):
+                title += " " + titles[first + 1]
+            chapters.append(Chapter(title, blocks[first].start, inside[-1].end))
     return chapters
 
 

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import functools
+import re
+from typing import Any
 
 from spacy.strings import hash_string
 
@@ -13,6 +15,7 @@ from congruo.coref.lang.writing import Writing
 from congruo.coref.parsing.pipelines import load_pipeline
 
 WRITING: dict[str, Writing] = {"de": german.WRITING, "en": english.WRITING}
+_LETTERS = re.compile(r"[^\W\d_]+(?:['’.][^\W\d_]+)*+\.?")
 
 
 def is_known(word: str, language: Language) -> bool:
@@ -24,6 +27,31 @@ def is_known(word: str, language: Language) -> bool:
 def rank(word: str, language: Language) -> int | None:
     """The place of exactly this spelling in the parser's table of vectors, from 1."""
     return _ranks(language.pipeline).get(_key(word))
+
+
+def for_tokenizer(text: str, language: Language) -> str:
+    """A text in one case, respelled at the same length: the tokenizer knows "Mr." but not "MR."."""
+    if not (text.replace("ß", "").isupper() or text.islower()):
+        return text
+    special = _special_spellings(language)
+
+    def respelled(found: re.Match[str]) -> str:
+        word = found[0].lower()
+        usual = special.get(word, word)
+        return usual if len(usual) == len(found[0]) else found[0]
+
+    return _LETTERS.sub(respelled, text)
+
+
+@functools.cache
+def _special_spellings(language: Language) -> dict[str, str]:
+    tokenizer: Any = load_pipeline(language.pipeline).tokenizer
+    words = WRITING[language.code].no_abbreviations
+    return {
+        form.lower(): form
+        for form in tokenizer.rules
+        if form.endswith(".") and form[:-1].lower() not in words
+    }
 
 
 def _key(word: str) -> int:

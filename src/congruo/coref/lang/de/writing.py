@@ -6,6 +6,7 @@ _STEM = (
     "eins?|zwei|drei|vier|fünf|sechs?|sieb(?:en)?|acht?|neun|zehn|elf|zwölf|hundert|und"
     "|zwanzig|dreißig|dreissig|zig|ers|drit|letz"
 )
+_POLITE = frozenset("sie ihnen ihr ihre ihrem ihren ihrer ihres".split())
 
 WRITING = Writing(
     chapters=r"kapitel|capitel|kap\.|hauptstück|abschnitt|brief|gesang|szene|scene|auftritt",
@@ -16,8 +17,11 @@ WRITING = Writing(
     after_open_hyphen=frozenset({"und", "oder", "bis", "sowie", "bzw", "als", "noch", "wie"}),
     before_hyphen=frozenset(),
     capital_nouns=True,
-    spellings={"sie": "sie", "ihnen": "ihnen"}
-    | {"ihr" + ending: "ihr" + ending for ending in ("", "e", "em", "en", "er", "es")},
+    spellings={form: form for form in _POLITE},
     acronyms=frozenset(),
+    no_abbreviations=frozenset("so art do mo jan max bio fam".split()),
+    polite_forms=_POLITE,
+    salutations=frozenset({"geehrte", "geehrter", "verehrte", "verehrter"}),
+    no_names=frozenset(),
     lost_in_capitals={"ss": "ß"},
 )

@@ -21,5 +21,9 @@ WRITING = Writing(
     capital_nouns=False,
     spellings={word.lower(): word for word in "I Mr Mr. Mrs Mrs. Ms. Dr. TV OK".split()},
     acronyms=frozenset("us usa uk eu un nato nasa fbi cia ibm ceo ai it who unesco".split()),
+    no_abbreviations=frozenset("ill mass miss ore wash id pa la del gen bros".split()),
+    polite_forms=frozenset(),
+    salutations=frozenset(),
+    no_names=frozenset("DATE TIME PERCENT MONEY QUANTITY ORDINAL CARDINAL".split()),
     lost_in_capitals={},
 )
