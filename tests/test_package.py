@@ -17,7 +17,8 @@ def python(*arguments, **options):
 def test_import_and_help_load_no_heavy_library():
     imported = python("-X", "importtime", "-m", "congruo", "--help").stderr
     assert "typer" in imported
-    assert not re.search(r"\| +(numpy|scipy|spacy|sklearn|torch|numba)$", imported, re.MULTILINE)
+    heavy = "numpy|scipy|spacy|sklearn|torch|numba|networkx|py3langid|fastapi"
+    assert not re.search(rf"\| +({heavy})$", imported, re.MULTILINE)
 
 
 def test_every_public_name_resolves():

@@ -50,3 +50,12 @@ def test_gold_clusters_never_stand_in_for_predictions_nor_these_for_them(run, tm
 def test_a_zero_mention_may_stand_elsewhere_in_its_sentence(run, match):
     key, response = FORMATS / "zero_key.conllu", FORMATS / "zero_response.conllu"
     assert conll(run, key, response, "--match", match) == 1
+
+
+def test_matching_by_heads_that_a_file_lacks_gets_a_warning(run, tmp_path):
+    (key := tmp_path / "key").write_text(conllu("the/(e1--2 cat/e1) and it/(e1--1)"))
+    assert run("convert", key, "-o", headless := tmp_path / "a.conll")[0] == 0
+    assert "a.conll seems to have no heads" in run("score", key, headless)[2]
+    assert "a.conll seems to have no heads" in run("score", headless, key, "--match", "partial")[2]
+    assert run("score", key, headless, "--match", "partial")[2] == ""
+    assert run("score", headless, headless, "--match", "exact")[2] == ""

@@ -54,10 +54,15 @@ def test_a_title_outlasts_resolving_and_a_detour_through_conllu(run, tmp_path):
         ),
     ],
 )
+@pytest.mark.filterwarnings("ignore:.*has no column of words")
 def test_any_columns_may_precede_the_brackets(rows, text):
     document = parsed(rows)
     assert document.text == text
     assert [m.words for m in document.entities[0].mentions] == [range(2), range(3, 4)]
+
+
+def test_resolving_a_file_without_words_says_why_nothing_is_found(run):
+    assert "has no column of words" in run("resolve", CASES / "formats" / "two_columns.conll")[2]
 
 
 def test_words_without_a_column_for_brackets_are_read():

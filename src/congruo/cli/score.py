@@ -4,16 +4,17 @@ from __future__ import annotations
 
 import json
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from congruo.errors import InputError
+from congruo.errors import InputError, warn
 from congruo.formats.annotated import read_key, read_response
 from congruo.formats.conllu import ConlluDocument
 from congruo.formats.corefud import key_entities, to_document
+from congruo.formats.trees import Trees
 
 _COLUMNS = ("anaphors", "undetected", "missed", "spurious", "wrong")
 _TITLES = {
@@ -51,6 +52,7 @@ def score(
         if not documents and (wanted or given):
             raise InputError(path, None, "has no sentences")
     scores = scoring.score(wanted, given, match, singletons)
+    _warn_of_missing_heads(wanted, given, match)
     conll = scores.pop("conll").f1
     table = _errors(scoring.paired(wanted, given)) if errors else None
     if as_json:
@@ -66,6 +68,19 @@ def score(
         print(f"\n{'':16}" + "".join(f"{column:>11}" for column in _COLUMNS))
         for row, counts in table.items():
             print(f"{row:16}" + "".join(f"{count:11}" for count in counts.values()))
+
+
+def _warn_of_missing_heads(
+    key: Sequence[ConlluDocument], response: Sequence[ConlluDocument], match: str
+) -> None:
+    if match == "exact" or any(Trees(document).present for document in key):
+        return
+    for documents in (key, response) if match == "head" else (key,):
+        phrases = [span for d in documents for span in d.spans if len(span.nodes) > 1]
+        if phrases and all(span.head in (None, span.nodes[0]) for span in phrases):
+            cause = "seems to have no heads, so each mention's first word stands in"
+            warn(f"{documents[0].source} {cause}; --match exact needs none")
+            return
 
 
 def _errors(pairs: Iterable[tuple[ConlluDocument, ConlluDocument]]) -> dict[str, dict[str, int]]:

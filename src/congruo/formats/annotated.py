@@ -39,6 +39,6 @@ def _read(path: Path, field: str, reason: str) -> list[ConlluDocument]:
 
 def _rows_with_predictions(path: Path) -> list[Row]:
     """All records of a JSON file of which any has predictions; else none."""
-    text = read_text(path)
+    text = read_text(path) if path.is_file() else ""  # a pipe can be read only once
     rows = list(json_rows(text, path)) if text.lstrip().startswith(("{", "[")) else []
     return rows if any(PREDICTED in row.cells for row in rows) else []

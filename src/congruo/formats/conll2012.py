@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from congruo.document import Document
-from congruo.errors import InputError
+from congruo.errors import InputError, warn
 from congruo.formats.wordlists import Chains, sentence_forms, tokenised, with_words, word_chains
 
 _BEGIN = re.compile(r"\s*#\s*begin document ?(.*)", re.I)
@@ -59,7 +59,10 @@ def parse_conll2012(text: str, source: object) -> list[Document]:
 
     In a file that has only entities, each word is an underscore.
     """
-    return [_document(id, sentences, source) for id, sentences in _tables(text, source)]
+    documents = [_document(id, sentences, source) for id, sentences in _tables(text, source)]
+    if {word.form for document in documents for word in document.words} == {"_"}:
+        warn(f"{source} has no column of words: it can be scored, but not resolved")
+    return documents
 
 
 def _tables(text: str, source: object) -> Iterator[tuple[str, list[list[_Row]]]]:
