@@ -67,10 +67,13 @@ class _Passage(NamedTuple):
     opens: str | None = None
 
 
-def read_epub(path: Path, id: str | None = None) -> Document:
-    """The book's text in reading order, with a blank line between blocks."""
+def read_epub(path: Path, id: str | None = None, data: bytes | None = None) -> Document:
+    """The book's text in reading order, with a blank line between blocks.
+
+    With `data`, the path is only a name for it.
+    """
     try:
-        with zipfile.ZipFile(path) as archive:
+        with zipfile.ZipFile(path if data is None else io.BytesIO(data)) as archive:
             passages = list(_passages(_Archive(archive, path)))
     except OSError as error:
         raise InputError(path, None, f"cannot be read: {error.strerror or error}") from None

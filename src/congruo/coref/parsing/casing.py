@@ -21,6 +21,7 @@ from congruo.coref.parsing.vocabulary import WRITING, rank
 # are headings and speakers' labels, and shorter ones in lower case are mostly list items.
 _FEWEST_IN_CAPITALS, _FEWEST_IN_LOWER_CASE = 8, 20
 _FEWEST_IN_TEXT = 3
+_MOSTLY = 0.8  # where this share of a text's words is in blocks of one case, short ones count too
 _CLEAR = 30  # a spelling whose rank is this many times better is taken without asking the tagger
 _RARE = 10**6  # the rank of an unknown spelling
 _AT_ONCE = 600  # words that the tagger reads
@@ -73,9 +74,11 @@ def _caseless(forms: list[str], layout: Layout, given: bool) -> Iterator[range]:
     if has_one_case(whole, _FEWEST_IN_TEXT, _FEWEST_IN_TEXT):
         yield whole
     elif not given:
-        for block in layout.blocks:
-            if has_one_case(block.words, _FEWEST_IN_CAPITALS, _FEWEST_IN_LOWER_CASE):
-                yield block.words
+        blocks = [block.words for block in layout.blocks if has_one_case(block.words, 1, 1)]
+        mostly = sum(map(len, blocks)) > _MOSTLY * len(forms) > _FEWEST_IN_LOWER_CASE
+        for words in blocks:
+            if mostly or has_one_case(words, _FEWEST_IN_CAPITALS, _FEWEST_IN_LOWER_CASE):
+                yield words
 
 
 def _sentence_openings(forms: list[str], layout: Layout, language: Language) -> set[int]:
@@ -85,10 +88,7 @@ def _sentence_openings(forms: list[str], layout: Layout, language: Language) -> 
         if index in layout.breaks:
             due, closed = True, False
         if form[0].isalnum():
-            goes_on = closed and (
-                form.lower() in language.speech_verbs or _is_tag(forms, index, language)
-            )
-            if due and not goes_on:
+            if due and not (closed and _is_tag(forms, index, language)):
                 openings.add(index)
             due = closed = False
         elif form in _STOPS:

@@ -90,11 +90,8 @@ def _of_prose(document: Document, prose: Prose, language: Language) -> Layout:
 
 def _is_interrupted(word: Word, prose: Prose) -> bool:
     """Whether something that is no prose lies inside a word of the prose."""
-    inner_starts, inner_ends = (
-        prose.starts[word.start + 1 : word.end],
-        prose.ends[word.start : word.end - 1],
-    )
-    return bool((inner_starts > inner_ends).any())
+    start, end, _ = word
+    return bool((prose.starts[start + 1 : end] > prose.ends[start : end - 1]).any())
 
 
 def _with_headings_apart(
@@ -110,9 +107,8 @@ def _with_headings_apart(
         cuts: set[int] = set()
         for first, stop in pairwise(firsts if len(firsts) > 2 else ()):
             title = prose.between(words[first].start, words[stop - 1].end)
-            if stop - first <= structure.LONGEST_HEADING and structure.division_level(
-                title, language
-            ):
+            is_short = stop - first <= structure.LONGEST_HEADING
+            if is_short and structure.division_level(title, language):
                 cuts.update((first, stop))
         inner = sorted(cuts - {inside.start, inside.stop})
         starts = [block.start, *(words[k].start for k in inner)]

@@ -33,7 +33,7 @@ def normal_form(form: str) -> str:
 
 @functools.lru_cache(50_000)
 def _lengths(chunk: str, pipeline: str) -> tuple[int, ...]:
-    tokenizer, lengths = load_pipeline(pipeline).tokenizer, []
+    tokenizer, lengths = load_pipeline(pipeline).tokenizer, list[int]()
     for number, part in enumerate(_APART.split(_SURROGATE.sub("\ufffd", chunk))):
         lengths += [len(part)] if number % 2 else map(len, tokenizer(part))
     return tuple(lengths)

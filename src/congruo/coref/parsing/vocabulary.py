@@ -6,7 +6,7 @@ import functools
 import re
 from typing import Any
 
-from spacy.strings import hash_string
+from spacy.strings import get_string_id
 
 from congruo.coref.lang.base import Language
 from congruo.coref.lang.de import writing as german
@@ -55,7 +55,7 @@ def _special_spellings(language: Language) -> dict[str, str]:
 
 
 def _key(word: str) -> int:
-    return hash_string(word.encode(errors="replace").decode())
+    return get_string_id(word.encode(errors="replace").decode())
 
 
 @functools.cache

@@ -81,7 +81,8 @@ class _Reader:
                 builder.element(_NO_PROSE[token.type], *self._extent(token))
             elif token.type == "html_block":
                 html.feed(builder, token.content, self._places(token))
-                builder.element("paragraph", *[self._extent(token)[1]] * 2)
+                _, end = self._extent(token)
+                builder.element("paragraph", end, end)  # it parts this block from the next
             elif token.type == "tr_open":
                 self._position = self._extent(token)[0]
             elif token.type == "inline" and token.content:
