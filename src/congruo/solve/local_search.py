@@ -1,242 +1,249 @@
 """Improve an arrangement by moves, merges and splits.
 
-Constraints make most good changes compound: a mention can enter a set only if another leaves, and
-that one takes its neighbours along. So each attempt opens with a forced change, goes on with the
-best moves nearby, even losing ones, and is kept up to the point where it had gained most.
+Constraints make most good changes compound: a node can enter a set only if another leaves, and that
+one takes its neighbours along. So each attempt opens with a forced change, goes on with the best
+moves nearby, even losing ones, and is kept up to the point where it had gained most. Groups that no
+member would leave by itself move as the nodes of a coarser arrangement.
 """
 
 from __future__ import annotations
 
 import heapq
-import time
+import math
 from collections.abc import Callable, Iterable
 from functools import partial
 
+from congruo.solve.arrangement import ALONE, Arrangement
 from congruo.solve.contraction import TINY
-from congruo.solve.moves import ALONE, Arrangement
+from congruo.solve.knots import find_knots
 
-PATIENCE = 6  # moves without a new best, after which an attempt ends
-SLACK = 2.0  # how far below its best an attempt may fall, in pairs of cost 0
-MOST_EVICTED = 3
-MOST_TARGETS = 8
+# Chosen on planted partitions and on the problems of Klenner & Ailloud's experiment.
+PATIENCE = 5  # moves without a new best, after which an attempt ends
+SLACK = 2.0  # how far below its best an attempt may fall, in attractive edges of mean weight
+MERGE_SLACK = 0.25  # the part of that which a merge may lose at once
+MOST_EVICTED = 2  # for one node
+MOST_TARGETS = 8  # sets in which a bound mention is tried
+LEAST_KNOT = 1.5  # the mean size of knots for which a coarser search pays
+COARSE_SHARE = 0.6  # of the steps that are left
 
-Opening = Callable[[], Iterable[int]]  # makes moves, and returns the mentions that they unsettle
+Opening = Callable[[], list[int]]  # makes moves, and returns the nodes that they unsettle
 
 
 class LocalSearch:
-    """Every method leaves the arrangement consistent and no dearer."""
+    """Every public method leaves the arrangement consistent, and no worse.
 
-    def __init__(self, arrangement: Arrangement, budget: int, deadline: float) -> None:
-        self.state, self.budget, self._deadline = arrangement, budget, deadline
-        self._fixed: set[int] = set()  # those that this attempt has placed
+    The search ends when the budget is down to `reserve`.
+    """
+
+    def __init__(self, state: Arrangement, reserve: float = 0) -> None:
+        self.state, self._reserve = state, reserve
+        self._is_spent = partial(state.budget.is_spent, reserve)
+        weights = [weight for row in state.edges for weight in row.values() if weight > 0]
+        self._slack = SLACK * sum(weights) / max(1, len(weights))
+        self._placed: set[int] = set()  # the nodes that this attempt may not move again
         self._changed: set[int] = set()
 
-    def exhausted(self) -> bool:
-        """Tell whether the work or the time is used up."""
-        return self.state.work > self.budget or time.monotonic() > self._deadline
-
-    def run(self, mentions: Iterable[int]) -> None:
-        """Improve around these mentions, then around what has changed, until nothing does."""
-        state, waiting = self.state, sorted(mentions)
-        for label in self._sets_of(waiting):
-            if not self.exhausted() and self._is_strained(label):
-                self._attempt(partial(self._split, label), 0)
-        while waiting and not self.exhausted():
+    def run(self, nodes: Iterable[int]) -> None:
+        """Improve around these nodes, then around what has changed, until nothing does."""
+        waiting = sorted(nodes)
+        while waiting and not self._is_spent():
             self._changed = set()
             self._descend(waiting)
+            self._move_knots(self._sets_of(waiting))
+            self._try_entries(waiting)
             for label in self._sets_of(waiting):
                 self._try_merges(label)
-            for mention in waiting:
-                self._try_entries(mention)
-            nearby = (other for m in self._changed for other, _ in state.edges[m])
-            waiting = sorted(self._changed.union(nearby))
+            waiting = sorted(self._changed.union(*(self.state.edges[u] for u in self._changed)))
 
     def bind(self, mention: int, antecedents: list[int]) -> None:
-        """Meet a mention's need in the cheapest way that one attempt finds."""
+        """Meet a mention's need in the cheapest way that one attempt finds.
+
+        Once the steps are spent, the first way that works is taken.
+        """
         state = self.state
         own = state.labels[mention]
-        if min(state.members[own]) != mention or time.monotonic() > self._deadline:
+        if state.first(own) != mention or state.budget.is_spent(-math.inf):
             return
-        weights = state.between(state.members[own])
+        weights, trials = state.between(own), []
         targets = sorted(self._sets_of(antecedents), key=lambda target: -weights[target])
-        openings = []
-        for target in targets[:MOST_TARGETS]:
-            openings.append(partial(self._enter, mention, target))
-            if len(state.members[own]) > 1:
-                small, large = sorted((own, target), key=lambda s: len(state.members[s]))
-                openings.append(partial(self._merge, small, large, None))
-        trials = []
-        for opening in openings:
-            self._fixed = set()
-            worth = self._follow(opening(), PATIENCE)
+        for opening in self._ways_to_bind(mention, targets[:MOST_TARGETS]):
+            gain = self._follow(opening, PATIENCE)
             state.undo()
-            trials.append((worth, opening))
-            if worth >= state.penalty - TINY or (worth > state.penalty / 2 and self.exhausted()):
+            trials.append((gain, opening))
+            if gain >= state.penalty - TINY or (gain > state.penalty / 2 and self._is_spent()):
                 break
         for _, opening in sorted(trials, key=lambda trial: -trial[0]):
-            if self._attempt(opening, PATIENCE) and mention != min(
-                state.members[state.labels[mention]]
-            ):
+            if self._attempt(opening):
                 return
 
-    def place(self, mention: int, target: int) -> bool:
-        """Try the mention in a set, whoever must leave for it."""
-        return self._attempt(partial(self._enter, mention, target), PATIENCE)
+    def _sets_of(self, nodes: Iterable[int]) -> list[int]:
+        return list(dict.fromkeys(self.state.labels[node] for node in nodes))
 
-    def _sets_of(self, mentions: Iterable[int]) -> list[int]:
-        return list(dict.fromkeys(self.state.labels[m] for m in mentions))
+    def _by_size(self, *labels: int) -> list[int]:
+        return sorted(labels, key=lambda label: len(self.state.members[label]))
 
-    def _is_strained(self, label: int) -> bool:
-        state, members = self.state, self.state.members[label]
-        return any(w < 0 and other in members for m in members for other, w in state.edges[m])
+    def _ways_to_bind(self, mention: int, targets: list[int]) -> Iterable[Opening]:
+        state, own = self.state, self.state.labels[mention]
+        for target in targets:
+            yield partial(self._enter, mention, target)
+            if len(state.members[own]) > 1 and (sides := self._clashing(own, target)):
+                yield partial(self._merge, own, target, min(sides, key=len))
 
-    def _descend(self, mentions: Iterable[int]) -> None:
-        for mention in mentions:
-            _, target = self._best_move(mention, TINY)
-            if target is not None and not self.exhausted():
-                self._attempt(partial(self._enter, mention, target), 0)
+    def _descend(self, nodes: list[int]) -> None:
+        """Make the moves that gain by themselves."""
+        while nodes:
+            nearby: set[int] = set()
+            for node in nodes:
+                if self._is_spent():
+                    return
+                move = self.state.best_move(node, TINY)
+                if move and self._attempt(partial(self._enter, node, move[1]), patience=0):
+                    nearby.update(self.state.edges[node])
+            nodes = sorted(nearby)
+
+    def _move_knots(self, labels: list[int]) -> None:
+        """Search among the knots of these sets."""
+        state, budget = self.state, self.state.budget
+        sets = [sorted(state.members[label]) for label in labels]
+        steps = sum(10 + 2 * len(state.edges[node]) for members in sets for node in members)
+        if budget.is_spent(self._reserve + steps):
+            return
+        budget.steps -= steps
+        knots = [knot for members in sets for knot in find_knots(state.edges, members)]
+        if sum(map(len, sets)) >= LEAST_KNOT * len(knots):
+            reserve = budget.steps - COARSE_SHARE * (budget.steps - self._reserve)
+            coarse = state.coarser(knots)
+            LocalSearch(coarse, reserve).run(range(len(knots)))
+            state.adopt(knots, coarse.labels)
+            self._changed.update(state.commit())
+
+    def _try_entries(self, nodes: list[int]) -> None:
+        """Try the nodes in the sets that attract them, the most promising first."""
+        state, entries = self.state, []
+        for node in nodes:
+            if self._is_spent():
+                return
+            own, hold = state.labels[node], state.hold(node)
+            least = max(TINY, hold - self._slack - TINY)
+            for target, weight in state.pulls[node].items():
+                if weight > least and target != own:
+                    loss = hold - weight + self._eviction_loss(node, target)
+                    if loss <= self._slack + TINY:
+                        entries.append((loss, node, target))
+        for _, node, target in sorted(entries):
+            if self._is_spent():
+                return
+            if state.labels[node] != target and state.pulls[node].get(target, 0) > TINY:
+                self._attempt(partial(self._enter, node, target))
+
+    def _eviction_loss(self, node: int, target: int) -> float:
+        """What the node's obstacles lose, if each gets into the set that it likes next best."""
+        state, loss = self.state, 0.0
+        if len(evicted := state.obstacles(node, target)) > MOST_EVICTED:
+            return math.inf
+        for other in evicted:
+            elsewhere = (weight for label, weight in state.pulls[other].items() if label != target)
+            loss += state.hold(other) + state.edges[node].get(other, 0) - max([0, *elsewhere])
+        state.budget.steps -= 8 * len(evicted)
+        return loss
 
     def _try_merges(self, label: int) -> None:
+        """Try the set with each that attracts it. Either side may give up its clashing members."""
         state = self.state
-        members = state.members[label]
-        if len(members) < 2 or self.exhausted():
+        if len(state.members[label]) < 2 or self._is_spent():
             return
-        for other, weight in sorted(state.between(members).items(), key=lambda item: -item[1]):
-            if weight <= TINY or self.exhausted():
+        for other, weight in sorted(state.between(label).items(), key=lambda item: -item[1]):
+            if weight <= TINY or self._is_spent():
                 return
-            if other != label and len(state.members[other]) > 1:
-                small, large = sorted((label, other), key=lambda s: len(state.members[s]))
-                if self._try_merge(small, large, weight):
+            sides = self._clashing(label, other) if len(state.members[other]) > 1 else []
+            losses = [(state.loss(side, (label, other)), side) for side in sides]
+            for loss, side in sorted(losses, key=lambda option: option[0]):
+                promising = loss <= weight + MERGE_SLACK * self._slack
+                if promising and self._attempt(partial(self._merge, label, other, side)):
                     return
 
-    def _try_merge(self, small: int, large: int, weight: float) -> bool:
-        state = self.state
-        ours, theirs = set(), set()
-        for mention in state.members[small]:
-            if found := state.obstacles(mention, large):
-                ours.add(mention)
+    def _clashing(self, first: int, second: int) -> list[set[int]]:
+        """The members of each set that clash with the other. Nothing if that takes too long."""
+        small, large = self._by_size(first, second)
+        budget, ours, theirs = self.state.budget, set(), set()
+        floor = min(budget.steps, self._reserve) - 100 * len(self.state.members[small])
+        for node in self.state.members[small]:
+            if found := self.state.obstacles(node, large):
+                ours.add(node)
                 theirs |= found
-        options = sorted(
-            (self._loss(side, (small, large)), sorted(side)) for side in (ours, theirs)
-        )
-        return any(
-            self._attempt(partial(self._merge, small, large, side), PATIENCE)
-            for loss, side in options
-            if loss <= weight + SLACK
-        )
+            if budget.steps < floor:
+                return []
+        return [ours, theirs] if ours else [ours]
 
-    def _loss(self, leaving: set[int], labels: tuple[int, int]) -> float:
-        state = self.state
-        return sum(
-            weight
-            for mention in leaving
-            for other, weight in state.edges[mention]
-            if other not in leaving and state.labels[other] in labels
-        )
-
-    def _try_entries(self, mention: int) -> None:
-        state = self.state
-        own, hold = state.labels[mention], state.hold(mention)
-        for target, weight in list(state.pulls[mention].items()):
-            promising = target != own and weight > max(TINY, hold - SLACK - TINY)
-            if promising and (self.exhausted() or self.place(mention, target)):
-                return
-
-    # Openings
-
-    def _enter(self, mention: int, target: int) -> Iterable[int]:
-        state = self.state
-        evicted = set() if target == ALONE else state.obstacles(mention, target)
+    def _enter(self, node: int, target: int) -> list[int]:
+        """An opening: put the node in a set, and its obstacles in a new one."""
+        evicted = [] if target == ALONE else sorted(self.state.obstacles(node, target))
         if len(evicted) > MOST_EVICTED:
-            return ()
-        self._evict(evicted)
-        state.move(mention, target)
-        self._fixed.add(mention)
-        return [mention, *evicted]
+            return []
+        self._split_off(evicted)
+        self.state.move(node, target)
+        self._placed.add(node)
+        return [node, *evicted]
 
-    def _evict(self, mentions: Iterable[int]) -> None:
-        state, refuge = self.state, ALONE
-        for mention in mentions:
-            state.move(mention, refuge)
-            refuge = state.labels[mention]
+    def _merge(self, first: int, second: int, leaving: set[int]) -> list[int]:
+        """An opening: merge two sets, but for some members of one, which make a new set."""
+        state, evicted = self.state, sorted(leaving)
+        self._split_off(evicted)
+        small, large = self._by_size(first, second)
+        for node in sorted(state.members[small]):
+            if not state.careful or not (self._is_spent() or state.obstacles(node, large)):
+                state.move(node, large)
+        return evicted
 
-    def _merge(self, small: int, large: int, leaving: list[int] | None) -> Iterable[int]:
+    def _split_off(self, nodes: list[int]) -> None:
+        refuge = ALONE
+        for node in nodes:
+            self.state.move(node, refuge)
+            refuge = self.state.labels[node]
+
+    def _attempt(self, opening: Opening, patience: int = PATIENCE) -> bool:
+        """Tell whether it gained. If a whole set's summary refuses, it is made again carefully."""
         state = self.state
-        if leaving is None:
-            leaving = [m for m in state.members[small] if state.obstacles(m, large)]
-        self._evict(leaving)
-        for mention in sorted(state.members[small]):
-            if not state.obstacles(mention, large):
-                state.move(mention, large)
-        return leaving
-
-    def _split(self, label: int) -> Iterable[int]:
-        state = self.state
-        members = sorted(state.members[label])
-        for mention in members[1:]:
-            state.move(mention, ALONE)
-        for _ in range(3):
-            before = len(state.trail)
-            for mention in members:
-                _, target = self._best_move(mention, TINY)
-                if target is not None:
-                    state.move(mention, target)
-            if len(state.trail) == before:
-                break
-        return ()
-
-    def _attempt(self, opening: Opening, patience: int) -> bool:
-        state = self.state
-        for state.careful in (False, True):
-            self._fixed = set()
-            self._follow(opening(), patience)
-            moved = [mention for mention, _ in state.trail]
-            if not moved or state.commit():
-                self._changed.update(moved)
-                break
-            moved = []
-        state.careful = False
+        if not self._follow(opening, patience):
+            return False
+        if not (moved := state.commit()):
+            state.careful = True
+            self._follow(opening, patience)
+            state.careful, moved = False, state.commit()
+        self._changed.update(moved)
         return bool(moved)
 
-    def _follow(self, unsettled: Iterable[int], patience: int) -> float:
-        state, fixed = self.state, self._fixed
-        worth = state.worth()
-        best, kept = (worth, len(state.trail)) if worth > TINY else (0.0, 0)
-        queue: list[tuple[float, int, int]] = []
-        idle = 0
-        while idle < patience:
-            floor = max(best - SLACK - worth, -SLACK)
-            nearby = {other for m in unsettled for other, _ in state.edges[m]}.union(unsettled)
-            for mention in nearby - fixed:
-                gain, target = self._best_move(mention, floor)
-                if target is not None:
-                    heapq.heappush(queue, (-gain, -len(state.trail), mention))
-            while queue:
-                loss, age, mention = heapq.heappop(queue)
-                if mention not in fixed:
-                    gain, target = self._best_move(mention, floor)
-                    if target is not None:
-                        if gain >= -loss - TINY:
-                            break
-                        heapq.heappush(queue, (-gain, age, mention))
-            else:
+    def _follow(self, opening: Opening, patience: int) -> float:
+        """Open, and go on with the best moves. Keep them up to the largest gain, and return it."""
+        state, queue = self.state, list[tuple[float, int, int]]()
+        self._placed = set()
+        unsettled = opening()
+        best, kept, idle = 0.0, 0, 0
+        while True:
+            if (gain := state.gain()) > best + TINY:
+                best, kept, idle = gain, len(state.trail), 0
+            if idle == patience:
                 break
-            state.move(mention, target)
-            fixed.add(mention)
-            unsettled, idle = [mention], idle + 1
-            if (worth := state.worth()) > best + TINY:
-                best, kept, idle = worth, len(state.trail), 0
+            least, age = max(best - gain, 0) - self._slack, -len(state.trail)
+            for node in unsettled:
+                for hope, other in [(math.inf, node), *state.tempted(node, least)]:
+                    heapq.heappush(queue, (-hope, age, other))
+            if (moved := self._move_best(queue, least)) is None:
+                break
+            unsettled, idle = [moved], idle + 1
         state.undo(kept)
         return best
 
-    def _best_move(self, mention: int, floor: float) -> tuple[float, int | None]:
-        state = self.state
-        own, pulls = state.labels[mention], state.pulls[mention]
-        hold = pulls.get(own, 0)
-        best, choice = max(hold + floor - TINY / 2, TINY), None
-        for target, weight in pulls.items():
-            if weight > best and target != own and not state.obstacles(mention, target):
-                best, choice = weight, target
-        if choice is None and -hold >= max(floor, TINY):
-            return -hold, ALONE
-        return best - hold, choice
+    def _move_best(self, queue: list[tuple[float, int, int]], least: float) -> int | None:
+        """Move the node that gains most. The queue has each one's hope, which may be too high."""
+        while queue:
+            _, age, node = heapq.heappop(queue)
+            if node in self._placed or not (move := self.state.best_move(node, least)):
+                continue
+            gain, target = move
+            if not queue or gain >= -queue[0][0] - TINY:
+                self.state.move(node, target)
+                self._placed.add(node)
+                return node
+            heapq.heappush(queue, (-gain, age, node))
+        return None

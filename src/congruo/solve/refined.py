@@ -6,6 +6,7 @@ would only stand in its way. Mentions that need an antecedent get one afterwards
 
 from __future__ import annotations
 
+from collections import defaultdict
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -15,19 +16,24 @@ from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
 from congruo.solve import greedy
+from congruo.solve.arrangement import Arrangement, edges_of
 from congruo.solve.boundness import link_waiting, look_forward
+from congruo.solve.clashes import MentionClashes
 from congruo.solve.contraction import TINY
+from congruo.solve.deadlines import Budget
+from congruo.solve.knots import Edges, regroup
 from congruo.solve.local_search import LocalSearch
-from congruo.solve.moves import Arrangement
 from congruo.solve.passes import link_in_order
-from congruo.solve.problem import Clustering, Problem, labels_of
+from congruo.solve.problem import SEED, Clustering, Problem, labels_of
 from congruo.solve.sets import Sets
 
 Labels = NDArray[np.integer]
 
-# The search's work is bounded, so that its time grows linearly with the problem.
-LEAST_WORK = 5_000
-WORK_PER_ITEM = 40  # for each mention and each counted pair
+# The steps that a search gets. They follow what Balas-First spends, and so grow linearly.
+LEAST_STEPS = 6_000
+STEPS_PER_MENTION = 40
+STEPS_PER_SEED = 20
+STEPS_PER_COUNTED_PAIR = 5
 
 
 class _Linked(NamedTuple):
@@ -47,23 +53,44 @@ def refine(problem: Problem, start: Clustering, deadline: float) -> Clustering:
     """Improve a consistent solution, or return it."""
     if start.cost <= problem.least_cost() + TINY:
         return start
-    old = labels_of(start.clusters)
-    seeds = _inside(problem, old, 0, problem.seeds)
-    pieces = _components(problem.n, problem.left[seeds], problem.right[seeds])
-    search = _search(problem, pieces, deadline)
-    regretted = np.flatnonzero(problem.regrets(pieces) > 0)
-    search.run(np.union1d(problem.left[regretted], problem.right[regretted]).tolist())
-    found = np.array(search.state.labels)
+    old, edges = labels_of(start.clusters), edges_of(problem)
+    has_fallbacks = any(link.cost > SEED for link in start.links)
+    labels = _split(problem, edges, _seed_pieces(problem, old) if has_fallbacks else old)
+    state = Arrangement(edges, MentionClashes(problem, _budget(problem, deadline)), labels.tolist())
+    regretted = np.flatnonzero(problem.regrets(labels) > 0)
+    LocalSearch(state).run(np.union1d(problem.left[regretted], problem.right[regretted]).tolist())
+    found = np.array(state.labels)
     if problem.cost(found) >= start.cost - TINY:
         return start
     needs = frozenset(m for m in problem.bound if old[m] != m)
-    linked = _bound(problem, found, needs, deadline)
-    return _better_parts(start, _describe(linked), problem)
+    return _better_parts(problem, start, _describe(_bind(problem, edges, found, needs, deadline)))
 
 
-def _search(problem: Problem, labels: Labels, deadline: float) -> LocalSearch:
-    budget = LEAST_WORK + WORK_PER_ITEM * (problem.n + problem.counted)
-    return LocalSearch(Arrangement(problem, labels), budget, deadline)
+def _budget(problem: Problem, deadline: float) -> Budget:
+    steps = LEAST_STEPS + STEPS_PER_MENTION * problem.n + STEPS_PER_SEED * problem.seeds
+    return Budget(steps + STEPS_PER_COUNTED_PAIR * problem.counted, deadline)
+
+
+def _seed_pieces(problem: Problem, labels: Labels) -> Labels:
+    """Split each set into the parts that its seeds connect."""
+    seeds = _inside(problem, labels, 0, problem.seeds)
+    return _components(problem.n, problem.left[seeds], problem.right[seeds])
+
+
+def _split(problem: Problem, edges: Edges, labels: Labels) -> Labels:
+    """Regroup the sets in which members repel each other, where that is cheaper."""
+    if not len(strained := _inside(problem, labels, problem.seeds, problem.counted)):
+        return labels
+    owners = labels[problem.left[: problem.counted]]
+    mentions = np.flatnonzero(np.isin(labels, owners[strained]))
+    sets = defaultdict(list)
+    for mention, label in zip(mentions.tolist(), labels[mentions].tolist(), strict=True):
+        sets[label].append(mention)
+    split = labels.copy()
+    for members in sets.values():
+        split[members] = [problem.n + first for first in regroup(edges, members)]
+    saved = np.bincount(owners, problem.regrets(labels) - problem.regrets(split), problem.n)
+    return np.where(saved[labels] > TINY, split, labels)
 
 
 def _inside(problem: Problem, labels: Labels, start: int, stop: int) -> NDArray[np.intp]:
@@ -78,13 +105,15 @@ def _components(n: int, left: Labels, right: Labels) -> Labels:
     return labels
 
 
-def _bound(problem: Problem, labels: Labels, needs: frozenset[int], deadline: float) -> _Linked:
+def _bind(
+    problem: Problem, edges: Edges, labels: Labels, needs: frozenset[int], deadline: float
+) -> _Linked:
     """Give antecedents where they are free, and to `needs` at the least cost that is found."""
     problem, sets, _ = linked = _link(problem, labels)
     if not (waiting := sorted(m for m in needs if sets.first(m) == m)):
         return linked
-    search = _search(problem, sets.labels(), deadline)
-    search.state.needs = needs
+    clashes = MentionClashes(problem, _budget(problem, deadline))
+    search = LocalSearch(Arrangement(edges, clashes, sets.labels().tolist(), needs))
     for mention in waiting:
         search.bind(mention, problem.left[problem.antecedent_pairs(mention)].tolist())
     return _link(problem, np.array(search.state.labels))
@@ -121,7 +150,7 @@ def _describe(linked: _Linked) -> Clustering:
     return greedy.report(problem, sets, links, unbound)
 
 
-def _better_parts(old: Clustering, new: Clustering, problem: Problem) -> Clustering:
+def _better_parts(problem: Problem, old: Clustering, new: Clustering) -> Clustering:
     """Keep the old sets wherever the new ones are dearer or bind fewer mentions.
 
     A part is a union of old sets that is also one of new sets, so each can be chosen by itself.
