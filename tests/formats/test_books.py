@@ -83,11 +83,12 @@ def test_a_file_that_is_no_archive_is_no_epub(tmp_path):
         epub.read_epub(tmp_path / "book.epub")
 
 
-def test_gutenberg_text_loses_header_credits_and_licence():
+@pytest.mark.parametrize("line_end", ["\r\n", "\n", "\r"])
+def test_gutenberg_text_loses_header_credits_and_licence(line_end):
     text = (
         "Title: X\r\n\r\n*** START OF THE PROJECT GUTENBERG EBOOK X ***\r\n\r\nProduced by Y\r\n"
         "and Z\r\n\r\nIda ran.\r\n\r\n*** END OF THE PROJECT GUTENBERG EBOOK X ***\r\nLicence"
-    )
+    ).replace("\r\n", line_end)
     assert read_gutenberg(text).text.strip() == "Ida ran."
     assert [word.form for word in read(Document(text), LANGUAGES["en"]).words] == [
         "Ida",

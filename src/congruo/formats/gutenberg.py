@@ -32,7 +32,10 @@ def read_gutenberg(text: str, id: str | None = None) -> Document:
 
 def find_body(text: str) -> tuple[int, int]:
     """Where the book itself starts and ends. For any other text, the whole of it."""
-    opening = _START.search(text, 0, 50_000) if "*" in text else None
+    if "*" not in text:
+        return 0, len(text)
+    text = re.sub(r"\r(?!\n)", "\n", text).replace("\xa0", " ")
+    opening = _START.search(text, 0, 50_000)
     if opening is None:
         return 0, len(text)
     start = opening.end()

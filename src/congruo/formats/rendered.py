@@ -6,8 +6,6 @@ import re
 from dataclasses import replace
 from typing import Any
 
-import numpy as np
-
 from congruo.document import Document, Link, Mention, Word
 from congruo.formats.markup import render
 from congruo.formats.markup.prose import BOUNDARY, BREAK, OPAQUE, Piece, Prose
@@ -41,8 +39,8 @@ def without_markup(document: Document) -> Document:
     prose = readable(document)
 
     def moved(start: int, end: int) -> tuple[int, int]:
-        first = int(np.searchsorted(prose.ends, start, "right"))
-        return first, max(first, int(np.searchsorted(prose.starts, end)))
+        first = int(prose.ends.searchsorted(start, "right"))
+        return first, max(first, int(prose.starts.searchsorted(end)))
 
     def mention(old: Mention) -> Mention:
         start, end = moved(old.start, old.end)

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import heapq
+import html
 import re
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterator
 from itertools import count, pairwise
 from typing import NamedTuple
-from xml.sax.saxutils import quoteattr
 
 from congruo.document import Document
 from congruo.formats.markup import tei
@@ -179,7 +179,9 @@ def _insertions(
         while closing and closing[-1][0] <= start:
             yield closing.pop()
         name = prefix + elements[number].name
-        listed = "".join(f" {key}={quoteattr(legal(value))}" for key, value in own.items() if value)
+        listed = "".join(
+            f' {key}="{html.escape(legal(value))}"' for key, value in own.items() if value
+        )
         yield start, f"<{name}{listed}>"
         closing.append((end, f"</{name}>"))
     yield from reversed(closing)

@@ -94,6 +94,7 @@ def test_markdown_has_blocks_with_their_markup_and_no_prose_in_code_or_targets()
         *[("other", ""), ("heading", "A b"), ("paragraph", "Ida ran")],
         *[("item", "one"), ("item", "two"), ("cell", "c"), ("cell", "d"), ("code", "")],
     ]
+    assert blocks(source.replace("\n", "\r"), "markdown") == blocks(source, "markdown")
     _, heading, *_, code = render(source, "markdown").blocks
     assert (source[heading.start : heading.end], heading.level) == ("## A *b*", 2)
     assert source[code.start : code.end] == "```\nit\n```"
@@ -146,6 +147,11 @@ def test_plain_text_has_lists_quoted_mail_rules_and_fenced_code():
         *[("paragraph", "The new printer"), ("paragraph", "Buy:"), ("item", "ink")],
         *[("item", "paper"), ("other", ""), ("code", ""), ("paragraph", ">>So<<")],
     ]
+
+
+def test_an_indented_line_belongs_to_its_list_item():
+    source = "* " + "It rains all day long, " * 6 + "so stay.\n  Ida knows.\n* Go."
+    assert [kind for kind, _ in blocks(source, None)] == ["item", "item"]
 
 
 @given(soup("Ida", " ", "&amp;", "1", *"*_`[]()<>|\\!#-+.~&=").filter(lambda x: x.strip() == x))

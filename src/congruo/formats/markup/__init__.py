@@ -21,6 +21,7 @@ def render(source: str, markup: str | None, name: object = "the text") -> Prose:
     """The prose of a source. `name` is for error messages."""
     from congruo.formats.markup import html, plain, tei
 
+    source = re.sub(r"\r(?!\n)", "\n", source)
     if markup is None:
         return plain.render(source)
     require_choice("markup", markup, MARKUPS)

@@ -31,6 +31,10 @@ class _Line(NamedTuple):
     def span(self) -> Span:
         return self.start, self.end
 
+    @property
+    def indent(self) -> int:
+        return self.start - self.margin
+
 
 def render(source: str) -> Prose:
     """Read plain text. Fenced code is no prose, nor are Project Gutenberg's header and licence."""
@@ -78,9 +82,12 @@ def _add_run(builder: Builder, source: str, run: list[_Line], wraps: set[Span]) 
         return
     marks = [_BULLET.match(source, *x.span) or _ENUMERATOR.match(source, *x.span) for x in run]
     listed = _items(source, run, marks, wraps)
+    item: _Line | None = None
     for number, line in enumerate(run):
         before, mark = run[number - 1], marks[number] if number in listed else None
-        if number == 0 or mark or _parts_paragraphs(source, before, line, wraps):
+        hangs = item is not None and line.indent > item.indent
+        if number == 0 or mark or (not hangs and _parts_paragraphs(source, before, line, wraps)):
+            item = line if mark else None
             builder.close("block", before.end, before.end)
             builder.open("block", "item" if mark else "paragraph", line.margin)
         else:
@@ -112,7 +119,6 @@ def _parts_paragraphs(source: str, before: _Line, line: _Line, wraps: set[Span])
         return False
     ended = ends_sentence(source, before.span)
     if before.span in wraps:  # but a first line may be indented
-        indent, earlier = line.start - line.margin, before.start - before.margin
-        return ended and indent > earlier and line.span in wraps
+        return ended and line.indent > before.indent and line.span in wraps
     long = max(before.end - before.start, line.end - line.start) > _LONGEST_WRAPPED
     return long or (ended and bool(wraps)) or line.span in wraps

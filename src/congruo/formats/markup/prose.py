@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
-from typing import NamedTuple
-
-import numpy as np
-from numpy.typing import NDArray
+from typing import TYPE_CHECKING, NamedTuple
 
 from congruo.document import Block, Chapter
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
 
 WRAP = "\n"  # a line end that means no more than a space
 BREAK = "\u2028"  # a line end that the writer meant
@@ -44,6 +45,8 @@ class Prose:
     @classmethod
     def of(cls, pieces: Sequence[Piece]) -> Prose:
         """Join pieces of a source."""
+        import numpy as np  # not earlier, as `congruo --help` lists the formats
+
         table = np.array([(len(text), a, b) for text, a, b in pieces], np.int64).reshape(-1, 3)
         lengths, starts, ends = table.T
         verbatim = np.repeat(lengths == ends - starts, lengths)
@@ -66,7 +69,7 @@ class Prose:
 
     def stretch(self, start: int, end: int, opaque: str = "{}") -> str:
         """What a stretch of the source reads as, with its opaque words put into this format."""
-        first, stop = np.searchsorted(self.starts, (start, end)).tolist()
+        first, stop = self.starts.searchsorted((start, end)).tolist()
         text = self.text[first:stop].replace(BOUNDARY, "\n")
         if OPAQUE not in text:
             return text
