@@ -3,33 +3,70 @@
 from __future__ import annotations
 
 import hashlib
+import json
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import asdict, replace
 from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
 
 from congruo.coref.mentions.analysis import Analysis
-from congruo.coref.scorers.neural.encoder.context import BAND, Context, Encoder, read_context
-from congruo.coref.scorers.neural.encoder.runtime import load_transformer
+from congruo.coref.scorers.neural.encoder.context import (
+    BAND,
+    Context,
+    Encoder,
+    largest_dimensions,
+    read_context,
+)
+from congruo.coref.scorers.neural.encoder.runtime import Transformer
 from congruo.coref.training.examples import Annotated
-from congruo.files import replacing
+from congruo.files import read_text, replacing, write_text
 
-HEADS_PER_KIND = 7  # for pronouns, and for other markables
-_HEAD_SAMPLE, SCALE_SAMPLE = 12_000, 4000  # words
+HEADS_PER_KIND = 16  # for pronouns, and for other markables
+MOST_LAYERS = 20  # the top ones of a large encoder serve its pretraining task
+_GROUPS = 3  # of layers, each a fourth or so of those that are read
+_WINDOW, _OUTLIERS = 510, 8
+_HEAD_SAMPLE, SCALE_SAMPLE = 8000, 4000  # words
 
 
-def choose_encoder(
-    name: str, layers: int, texts: Sequence[Annotated], store: Path | None
-) -> Encoder:
-    """Keep the heads whose attention most often goes to a right antecedent."""
-    transformer = load_transformer(name, layers)
-    count = transformer.layers * transformer.heads
-    encoder = Encoder(name, transformer.layers, list(range(count)), transformer.fingerprint)
+def choose_encoder(name: str, texts: Sequence[Annotated], store: Path | None) -> Encoder:
+    """Settle how an encoder is read, unless an earlier run left that in `store`."""
+    texts = sample(texts, _HEAD_SAMPLE)
+    path = store and store / f"{_digest(name, [_shape(text.analysis) for text in texts])}.json"
+    if path and path.is_file():
+        return Encoder(**json.loads(read_text(path)))
+    encoder = _with_all_heads(name, texts[0].analysis)
+    encoder = replace(encoder, heads=_best_heads(encoder, texts))
+    if path:
+        write_text(path, json.dumps(asdict(encoder)))
+    return encoder
+
+
+def _with_all_heads(name: str, text: Analysis) -> Encoder:
+    transformer = Transformer(name, MOST_LAYERS)
+    layers, window = transformer.layers, min(_WINDOW, transformer.longest)
+    size = max(1, min(layers // 4, 4))
+    starts = range(layers + 1 - size, 0, -size)[:_GROUPS]
+    return Encoder(
+        name,
+        layers,
+        list(range(layers * transformer.heads)),
+        transformer.fingerprint,
+        transformer.revision,
+        groups=[list(range(start, start + size)) for start in reversed(starts)],
+        window=window,
+        overlap=window // 5,
+        outliers=largest_dimensions(text, transformer, _OUTLIERS),
+    )
+
+
+def _best_heads(encoder: Encoder, texts: Sequence[Annotated]) -> list[int]:
+    """The heads whose attention most often goes to a right antecedent."""
+    count = len(encoder.heads)
     hits = np.zeros((2, count))
-    for analysis, gold, _ in sample(texts, _HEAD_SAMPLE):
-        attention = stored_context(analysis, encoder, store).attention
+    for analysis, gold, _ in texts:
+        attention = read_context(analysis, encoder).attention
         entities = [gold[m.index].entity if m.index in gold else "" for m in analysis.markables]
         for i, mention in gold.items():
             right = np.array([e == mention.entity for e in entities[max(0, i - BAND) : i][::-1]])
@@ -38,7 +75,7 @@ def choose_encoder(
                 shares = weights[right].sum(axis=0) / (weights.sum(axis=0) + 0.02)
                 hits[int(analysis.markables[i].pronoun is None)] += shares
     ranked = dict.fromkeys(np.argsort(-hits, axis=1, kind="stable").T.ravel().tolist())
-    return replace(encoder, heads=sorted(list(ranked)[: 2 * HEADS_PER_KIND]))
+    return sorted(list(ranked)[: 2 * HEADS_PER_KIND])
 
 
 def sample(parts: Sequence[Annotated], size: float) -> Sequence[Annotated]:
@@ -59,11 +96,7 @@ def stored_context(analysis: Analysis, encoder: Encoder, store: Path | None) -> 
     """Read a text, unless an earlier run left its reading in `store`."""
     if store is None:
         return read_context(analysis, encoder)
-    words = [(t.form, t.space_before, t.sentence, t.entity_start) for t in analysis.parse.tokens]
-    places = [(markable.left, markable.head.index) for markable in analysis.markables]
-    path = (
-        store / f"{hashlib.sha256(ascii((encoder, words, places)).encode()).hexdigest()[:32]}.npz"
-    )
+    path = store / f"{_digest(encoder, _shape(analysis))}.npz"
     if not path.is_file():
         context = read_context(analysis, encoder)
         with replacing(path) as scratch, scratch.open("wb") as stream:
@@ -71,3 +104,13 @@ def stored_context(analysis: Analysis, encoder: Encoder, store: Path | None) -> 
         return context
     with np.load(path, allow_pickle=False) as stored:
         return Context(stored["vectors"], stored["attention"])
+
+
+def _shape(analysis: Analysis) -> object:
+    """All that an encoder's reading of a text depends on."""
+    words = [(t.form, t.space_before, t.sentence, t.entity_start) for t in analysis.parse.tokens]
+    return words, [(markable.left, markable.head.index) for markable in analysis.markables]
+
+
+def _digest(*parts: object) -> str:
+    return hashlib.sha256(ascii(parts).encode()).hexdigest()[:32]

@@ -17,7 +17,6 @@ from congruo.coref.training.corpora import Corpus, Report, offered_schemes
 from congruo.coref.training.examples import Annotated, annotate, make_example
 from congruo.errors import CongruoError, InputError, require_choice, require_extra
 
-ENCODER_LAYERS = 8
 RAREST_SYMBOL = 20  # occurrences; a small corpus keeps rarer ones
 
 
@@ -45,7 +44,7 @@ def train(
     sources, sizes = [], [sum(len(t.analysis.parse.words) for t in parts) for parts in texts]
     encoder, scales = None, {}
     if encoder_name is not None:
-        encoder = contexts.choose_encoder(encoder_name, ENCODER_LAYERS, texts[0], checkpoints)
+        encoder = contexts.choose_encoder(encoder_name, texts[0], checkpoints)
         for code in lexicons:
             own = [parts for c, parts in zip(corpora, texts, strict=True) if c.lang == code]
             sampled = [

@@ -9,16 +9,15 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.sparse import csr_array
 
 from congruo.coref.lang.syntax import Token
 from congruo.coref.mentions.analysis import Analysis
-from congruo.coref.scorers.neural.encoder.runtime import Transformer, load_transformer
+from congruo.coref.scorers.neural.encoder.runtime import Reading, Transformer, load_transformer
 from congruo.coref.scorers.neural.features.table import Column, Table
 from congruo.errors import CongruoError
 
-WINDOW, OVERLAP = 384, 80  # pieces; a window repeats the end of the one before
 BAND = 40  # attention is kept between a markable and this many before it
-_MEAN_OF = 3  # top layers
 _LONGEST_WORD = 12  # pieces
 _CLITICS = frozenset("'s n't 'll 've 're 'd 'm . , ; : ! ? ) ] ” %".split())
 
@@ -31,10 +30,16 @@ class Encoder:
     layers: int
     heads: Sequence[int]
     fingerprint: str
+    revision: str | None = None  # on the hub
+    # A word's vector has a part for each group of layers: the mean of their states.
+    groups: Sequence[Sequence[int]] = ()
+    window: int = 384  # pieces
+    overlap: int = 80  # a window repeats the end of the one before
+    outliers: Sequence[int] = ()  # dimensions of the states that are too large to be rounded
 
     def load(self) -> Transformer:
         """The encoder itself, which must be the one that the model was trained on."""
-        transformer = load_transformer(self.name, self.layers)
+        transformer = load_transformer(self.name, self.layers, self.revision, tuple(self.outliers))
         if transformer.fingerprint != self.fingerprint:
             raise CongruoError(f"The encoder {self.name} has changed since the model was trained.")
         return transformer
@@ -68,6 +73,13 @@ class Context(NamedTuple):
         return np.concatenate([np.log1p(200 * attention) / 3, extra], axis=-1, dtype=np.float32)
 
 
+def largest_dimensions(analysis: Analysis, transformer: Transformer, count: int) -> list[int]:
+    """Those of the states, on the start of a text."""
+    pieces, _ = _pieces(analysis.parse.tokens, transformer)
+    sizes = np.abs(np.vstack(transformer.run(pieces[: transformer.longest]).states)).mean(axis=0)
+    return sorted(np.argsort(-sizes)[:count].tolist())
+
+
 def read_context(analysis: Analysis, encoder: Encoder) -> Context:
     """Run the encoder over a document, window by window."""
     transformer, tokens = encoder.load(), analysis.parse.tokens
@@ -76,24 +88,46 @@ def read_context(analysis: Analysis, encoder: Encoder) -> Context:
     # A pronoun may attend to any word of a name.
     firsts = np.array([max(m.left, m.head.entity_start) for m in analysis.markables])
     firsts = np.where([m.head.entity_start >= 0 for m in analysis.markables], firsts, heads)
-    vectors = np.zeros((len(tokens), transformer.width), np.float16)
+    groups = encoder.groups or [range(max(1, encoder.layers - 2), encoder.layers + 1)]
+    vectors = np.zeros((len(tokens), transformer.width * len(groups)), np.float16)
     attention = np.zeros((len(heads), BAND, 2 * len(encoder.heads)), np.float16)
-    for low, new, high in _windows(tokens, starts):
+    for low, new, high in _windows(tokens, starts, encoder):
         edges = starts[low : high + 1] - starts[low]
-        states, maps = transformer.run(pieces[starts[low] : starts[high]])
-        sums = np.add.reduceat(states[-_MEAN_OF:].mean(axis=0), edges[:-1])
-        vectors[new:high] = (sums / np.diff(edges)[:, None])[new - low :]
+        reading = transformer.run(pieces[starts[low] : starts[high]])
+        states = np.hstack([reading.mean_state(group) for group in groups])
+        vectors[new:high] = (
+            _averager(edges[new - low : -1], edges[new - low + 1 :], len(states)) @ states
+        )
         inside = np.flatnonzero((firsts >= low) & (heads < high))
-        begin, end = edges[heads[inside] - low, None], edges[heads[inside] - low + 1, None]
-        places = np.arange(edges[-1])
-        givers = ((places >= begin) & (places < end)) / (end - begin)
-        takers = (places >= edges[firsts[inside] - low, None]) & (places < end)
-        chosen = np.stack([maps[head] for head in encoder.heads])
-        between = givers.astype(np.float32) @ chosen @ takers.T.astype(np.float32)
+        bounds = (
+            edges[firsts[inside] - low],
+            edges[heads[inside] - low],
+            edges[heads[inside] - low + 1],
+        )
+        between = _attention_between(reading, encoder.heads, *bounds)
         gaps = inside[:, None] - 1 - inside
         a, b = np.nonzero((gaps >= 0) & (gaps < BAND) & (heads[inside, None] >= new))
-        attention[inside[a], gaps[a, b]] = np.hstack([between[:, a, b].T, between[:, b, a].T])
+        attention[inside[a], gaps[a, b]] = np.hstack([between[a, b], between[b, a]])
     return Context(vectors, attention)
+
+
+def _averager(begins: Column, ends: Column, size: int) -> csr_array:
+    """A matrix that takes the mean of each of these stretches of rows."""
+    places = np.arange(size)
+    within = (places >= begins[:, None]) & (places < ends[:, None])
+    return csr_array(within / (ends - begins)[:, None], dtype=np.float32)
+
+
+def _attention_between(
+    reading: Reading, heads: Sequence[int], firsts: Column, begins: Column, ends: Column
+) -> NDArray[np.float32]:
+    """Markables x markables x heads: from the pieces of a head word to those from a first word on."""
+    size = len(reading.states[0]) - 2
+    givers = _averager(begins, ends, size)
+    takers = _averager(firsts, ends, size).sign()
+    giving = np.unique(givers.indices)
+    givers = givers[:, giving]
+    return np.stack([givers @ (takers @ reading.attention(h, giving).T).T for h in heads], axis=-1)
 
 
 def _pieces(tokens: Sequence[Token], transformer: Transformer) -> tuple[list[int], Column]:
@@ -118,14 +152,16 @@ def _pieces(tokens: Sequence[Token], transformer: Transformer) -> tuple[list[int
     return pieces, np.array(starts, np.int32)
 
 
-def _windows(tokens: Sequence[Token], starts: Column) -> Iterator[tuple[int, int, int]]:
+def _windows(
+    tokens: Sequence[Token], starts: Column, encoder: Encoder
+) -> Iterator[tuple[int, int, int]]:
     """A window's first word, its first new word and its end, at sentence breaks if it can."""
     opens = np.flatnonzero(np.diff([token.sentence for token in tokens], prepend=-1))
     low = new = 0
     while new < len(tokens):
-        high = int(np.searchsorted(starts, starts[low] + WINDOW, side="right")) - 1
+        high = int(np.searchsorted(starts, starts[low] + encoder.window, side="right")) - 1
         if high < len(tokens):
             last = int(opens[np.searchsorted(opens, high, side="right") - 1])
-            high = last if starts[last] - starts[low] > WINDOW * 0.7 else high
+            high = last if starts[last] - starts[low] > encoder.window * 0.7 else high
         yield low, new, high
-        low, new = int(np.searchsorted(starts, starts[high] - OVERLAP)), high
+        low, new = int(np.searchsorted(starts, starts[high] - encoder.overlap)), high
