@@ -19,7 +19,7 @@ import numpy as np
 from congruo.coref.lang import LANGUAGES
 from congruo.coref.mentions.analysis import analyse
 from congruo.coref.parsing.parser import parse
-from congruo.coref.rules.schemes import SCHEMES
+from congruo.coref.rules.schemes import PAPER
 from congruo.coref.scorers.model import load_model
 from congruo.coref.scorers.paper.scorer import PaperScorer
 from congruo.coref.training.corpora import words_only
@@ -39,10 +39,16 @@ analyses = [analyse(parse(words_only(s), language), language, model.lexicon) for
 
 
 def problem(analysis: object, size: int) -> Problem:
-    scorer = PaperScorer(model, SCHEMES["general"], analysis)
-    offers, bound, _ = scorer.propose(np.arange(len(analysis.markables)) < size, False)
-    pairs = [offer[:3] for offer in offers if offer.cost <= SEED or offer.j in bound]
-    return Problem(analysis.markables[:size], pairs, scorer.constraints(), bound)
+    markables = analysis.markables[:size]
+    admitted = np.arange(len(analysis.markables)) < size
+    scores = PaperScorer(model, "general").score(analysis, admitted, np.zeros((0, 2), int))
+    bound = [m.index for m in markables if any(rule.binds(m) for rule in PAPER)]
+    candidates, costs = scores.antecedents
+    places = zip(*np.nonzero(candidates >= 0), strict=True)
+    pairs = [(candidates[j, k], j, costs[j, k]) for j, k in places]
+    useful = [(i, j, cost) for i, j, cost in pairs if cost <= SEED or j in bound]
+    constraints = filter(None, (rule.constraint(analysis) for rule in PAPER))
+    return Problem(markables, useful, constraints, bound)
 
 
 def timed(job: Callable[[], Clustering]) -> tuple[float, Clustering]:

@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from congruo.coref.decoding.corrections import Corrections
-    from congruo.coref.mentions.markables import Markable
+    from congruo.coref.mentions.markable import Markable
     from congruo.coref.resolver import Resolver, load
+    from congruo.coref.rules.base import Rule
     from congruo.document import Document, Entity, Mention
     from congruo.errors import CongruoError
     from congruo.formats.results import read_json
@@ -32,6 +33,7 @@ __all__ = [
     "MemoryClassifier",
     "Mention",
     "Resolver",
+    "Rule",
     "cluster",
     "improving_clusterings",
     "load",
@@ -49,10 +51,11 @@ _HOMES = {
     "Entity": "document",
     "JointClassifier": "learn.joint",
     "LabelModel": "solve.labelling",
-    "Markable": "coref.mentions.markables",
+    "Markable": "coref.mentions.markable",
     "MemoryClassifier": "learn.memory",
     "Mention": "document",
     "Resolver": "coref.resolver",
+    "Rule": "coref.rules.base",
     "cluster": "solve.partition",
     "improving_clusterings": "solve.partition",
     "load": "coref.resolver",

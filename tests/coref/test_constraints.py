@@ -1,16 +1,19 @@
 import pytest
 from support import analysed
 
-from congruo.coref.rules.constraints import standard_constraints
-from congruo.coref.rules.links import RULES
+from congruo.coref.rules.schemes import SCHEMES
 from congruo.solve.sets import Sets
+
+RULES = {rule.name: rule for rule in SCHEMES["general"].rules}
 
 
 def refusal(lang, text, *phrases):
     """Join the phrases one by one, and name the constraint that refuses."""
     analysis = analysed(lang, text)
     index = {markable.text: markable.index for markable in analysis.markables}
-    sets = Sets(analysis.markables, standard_constraints(analysis))
+    sets = Sets(
+        analysis.markables, [c for rule in RULES.values() if (c := rule.constraint(analysis))]
+    )
     for phrase in phrases[1:]:
         if not sets.join(index[phrases[0]], index[phrase]):
             return sets.refusal(sets.find(index[phrases[0]]), sets.find(index[phrase]))
@@ -174,4 +177,4 @@ def test_constraints_refuse_what_grammar_forbids_and_no_more(lang, text, phrases
     ],
 )
 def test_rules_link_what_grammar_decides(rule, lang, text, expected):
-    assert [(a.text, b.text) for a, b in RULES[rule](analysed(lang, text))] == expected
+    assert [(a.text, b.text) for a, b in RULES[rule].links(analysed(lang, text))] == expected

@@ -1,7 +1,7 @@
 import pytest
 from support import analysed
 
-from congruo.coref.lang import detect_language
+from congruo.coref.lang.detection import detect_language
 from congruo.coref.lang.readings import FEMININE, MASCULINE, NEUTER, PLURAL
 
 

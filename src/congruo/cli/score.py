@@ -84,9 +84,13 @@ def _warn_of_missing_heads(
 
 
 def _errors(pairs: Iterable[tuple[ConlluDocument, ConlluDocument]]) -> dict[str, dict[str, int]]:
+    from congruo.coref.lang import LANGUAGES
+    from congruo.coref.lang.detection import detect_language
     from congruo.metrics.errors import DISTANCES, KINDS, tally
 
     counts: Counter[tuple[str, str]] = Counter()
     for key, response in pairs:
-        counts += tally(to_document(key), key_entities(key), key_entities(response))
+        document = to_document(key)
+        kinds = LANGUAGES[detect_language(document.text)].word_kinds
+        counts += tally(document, key_entities(key), key_entities(response), kinds)
     return {row: {column: counts[column, row] for column in _COLUMNS} for row in KINDS + DISTANCES}

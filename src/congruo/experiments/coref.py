@@ -12,8 +12,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from congruo.coref.mentions.analysis import Analysis
-from congruo.coref.rules.schemes import SCHEMES
-from congruo.coref.scorers.paper.scorer import pair_costs, paper_bound, paper_constraints
+from congruo.coref.rules.schemes import PAPER, SCHEMES
+from congruo.coref.scorers.paper.scorer import pair_costs
 from congruo.coref.training.corpora import Corpus, Report
 from congruo.coref.training.instances import Instances, make_instances
 from congruo.coref.training.memory import analysed
@@ -76,7 +76,9 @@ def _decode(
     analysis: Analysis, instances: Instances, costs: NDArray[np.float64], time_limit: float
 ) -> Text:
     markables = analysis.markables
-    rules, bound = paper_constraints(markables), paper_bound(markables, instances.admitted)
+    rules = [constraint for rule in PAPER if (constraint := rule.constraint(analysis))]
+    needy = (m.index for m in markables if any(rule.binds(m) for rule in PAPER))
+    bound = [index for index in needy if instances.admitted[index]]
     useful = (costs <= SEED) | np.isin(instances.pairs[1], bound)
 
     def problem(costs: Any = costs, rules: Any = rules, bound: Any = bound) -> Problem:

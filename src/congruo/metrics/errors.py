@@ -9,23 +9,16 @@ from typing import NamedTuple
 from congruo.document import Document, Entity, Mention, text_order
 from congruo.metrics.matching import Extent, align
 
-_SPEAKERS = frozenset(
-    """i me my mine myself we us our ours ourselves you your yours yourself yourselves thou thee thy
-    ich mich mir mein meine meinem meinen meiner meines wir uns unser unsere unserem unseren unserer
-    unseres du dich dir dein deine deinem deinen deiner deines euch euer eure eurem euren eurer
-    eures""".split()
-)
-_PRONOUNS = frozenset(
-    """he him his himself she her hers herself it its itself they them their theirs themselves this
-    that these those who whom whose which er ihn ihm sie ihr ihnen es sich sein seine seinem seinen
-    seiner seines ihre ihrem ihren ihrer ihres der die das dem den denen dessen deren dies diese
-    dieser dieses diesem diesen welche welcher welches""".split()
-)
-_ARTICLES = frozenset(
-    "a an der die das dem den des ein eine einem einen einer eines im am zum zur vom".split()
-)
 KINDS = ("speaker pronoun", "other pronoun", "name", "common noun")
 DISTANCES = ("same sentence", "1-2 sentences", "3-10 sentences", "farther")
+
+
+class WordKinds(NamedTuple):
+    """The forms, in lower case, by which a language's mentions are told apart."""
+
+    speakers: frozenset[str] = frozenset()  # pronouns of the first and second person
+    pronouns: frozenset[str] = frozenset()  # the others
+    articles: frozenset[str] = frozenset()  # those that show a capitalised noun to be no name
 
 
 class Error(NamedTuple):
@@ -77,7 +70,7 @@ def _unshared(side: str, entities: Sequence[Entity], other: dict[Mention, int]) 
 
 
 def tally(
-    document: Document, key: Sequence[Entity], response: Sequence[Entity]
+    document: Document, key: Sequence[Entity], response: Sequence[Entity], kinds: WordKinds
 ) -> Counter[tuple[str, str]]:
     """Counts by (column, row): the key's anaphors and the errors, by kind and by distance."""
     sentence = [n for n, (words, _) in enumerate(document.sentences) for _ in words]
@@ -85,7 +78,7 @@ def tally(
 
     def rows(mention: Mention, antecedent: Mention) -> tuple[str, str]:
         gap = sentence[mention.words[0]] - sentence[antecedent.words[0]]
-        return _kind(document, mention, lower), DISTANCES[(gap > 0) + (gap > 2) + (gap > 10)]
+        return _kind(document, mention, lower, kinds), DISTANCES[(gap > 0) + (gap > 2) + (gap > 10)]
 
     counts: Counter[tuple[str, str]] = Counter()
     for entity in key:
@@ -97,15 +90,15 @@ def tally(
     return counts
 
 
-def _kind(document: Document, mention: Mention, lower: set[str]) -> str:
-    """By the words alone, as many keys have no tags. A German noun is told by its article."""
+def _kind(document: Document, mention: Mention, lower: set[str], kinds: WordKinds) -> str:
+    """By the words alone, as many keys have no tags. An article tells a noun from a name."""
     place = mention.words[-1] if mention.head is None else mention.head
     head = document.words[place].form
-    if head.lower() in _SPEAKERS:
+    if head.lower() in kinds.speakers:
         return "speaker pronoun"
-    if head.lower() in _PRONOUNS:
+    if head.lower() in kinds.pronouns:
         return "other pronoun"
     before = {document.words[k].form.lower() for k in range(mention.words[0], place)}
-    determined = before & (_ARTICLES | _PRONOUNS | _SPEAKERS)
+    determined = before & (kinds.articles | kinds.pronouns | kinds.speakers)
     named = head[0].isupper() and head.lower() not in lower and not determined
     return "name" if named else "common noun"

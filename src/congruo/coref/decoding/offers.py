@@ -1,4 +1,4 @@
-"""Turn the network's guesses and the rules into a proposal.
+"""Turn the model's scores and the rules into a proposal.
 
 A markable's best antecedent becomes a seed pair, and its runners-up become fallback pairs, which
 the decoder turns to if a constraint refuses the seed.
@@ -6,21 +6,18 @@ the decoder turns to if a constraint refuses the seed.
 
 from __future__ import annotations
 
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy.special import expit, logit
 
-from congruo.coref.lang.base import Language
-from congruo.coref.lang.readings import ANY
-from congruo.coref.mentions.analysis import Analysis
-from congruo.coref.mentions.markables import Markable
-from congruo.coref.rules.bans import allowed_links
-from congruo.coref.rules.links import CONFIDENCE, RULES, cataphora
-from congruo.coref.rules.schemes import Scheme
-from congruo.coref.scorers.base import Offer, Proposal
-from congruo.coref.scorers.neural.network import IMPOSSIBLE, probabilities
+from congruo.coref.decoding.evidence import Evidence
+from congruo.coref.decoding.verdicts import Verdict
+from congruo.coref.mentions.markable import Markable
+from congruo.coref.rules.base import Candidates, Mask, Rule
+from congruo.coref.scorers.base import IMPOSSIBLE, PairCosts, Ranking, probabilities
 from congruo.solve.problem import SEED
 
 # All chosen on dev. The best antecedent is wanted if its share reaches the model's threshold,
@@ -29,65 +26,136 @@ from congruo.solve.problem import SEED
 RIVAL_WEIGHT = 0.15
 FALLBACK_ODDS = 0.2
 LEAST_PROBABILITY = 0.003
-EAGERNESS = 0.55  # the part of the threshold that a pronoun needs in an eager scheme
-# A rule's links come before all of the model's, but for these, which a surer one can overrule.
-_RULE_COSTS = {"addressee": 0.05, "acronym": 0.05, "cataphora": SEED}
+EAGERNESS = 0.55  # the part of the threshold that a markable needs if a rule urges it
 
 
-class Guesses(NamedTuple):
-    """The model's local guesses: a row for each markable."""
+class Offer(NamedTuple):
+    """A pair of markables, i before j. `reason` is "model" or a rule's name."""
 
-    candidates: NDArray[np.int32]
-    scores: NDArray[np.float32]
-    drafts: NDArray[np.intp]  # each candidate's draft entity
+    i: int
+    j: int
+    cost: float
+    confidence: float
+    reason: str
 
 
-def propose(
-    analysis: Analysis,
-    guesses: Guesses,
-    scheme: Scheme,
-    admitted: NDArray[np.bool_],
-    threshold: float,
-    calibration: tuple[float, float],
-) -> Proposal:
+class Proposal(NamedTuple):
+    """The offers, and the markables that need an antecedent or would like one."""
+
+    offers: list[Offer]
+    bound: list[int]
+    anaphoric: list[int]
+
+
+class _Choices(NamedTuple):
+    """A row for each markable: its antecedents, best first."""
+
+    antecedents: Candidates
+    shares: NDArray[np.floating]  # of the probability
+    wanted: Mask
+    slots: NDArray[np.intp]  # their places among the scorer's candidates
+
+
+def propose(evidence: Evidence, verdicts: Sequence[Verdict], admitted: Mask) -> Proposal:
     """Costs for the pairs, and the markables that need an antecedent."""
-    markables = analysis.markables
-    reasons, ruled, forward = {}, np.zeros(len(markables), bool), np.zeros(len(markables), bool)
-    for name in scheme.links:
-        for mention, target in RULES[name](analysis):
-            if admitted[mention.index] and admitted[target.index]:
-                reasons[min(mention.index, target.index), max(mention.index, target.index)] = name
-                if name not in _RULE_COSTS:
-                    ruled[mention.index] |= mention.pronoun is not None
-                    forward[mention.index] |= target.index > mention.index
-    possible = admitted[:, None] & admitted[guesses.candidates] & ~forward[:, None]
-    possible &= allowed_links(analysis, scheme, guesses.candidates)
-    eager = [scheme.eager and _seldom_alone(m, analysis.language) for m in markables]
-    thresholds = np.where(eager, EAGERNESS * threshold, threshold)[:, None]
-    antecedents, shares, wanted = _rank_entities(guesses, possible, thresholds)
-    for pronoun, subject in cataphora(analysis):
-        if not wanted[pronoun.index, 0] and admitted[pronoun.index] and admitted[subject.index]:
-            reasons[pronoun.index, subject.index] = "cataphora"
-            forward[pronoun.index] = True
-    seeds = np.zeros_like(wanted)
-    seeds[:, 0] = wanted[:, 0] & ~ruled
-    bound = _bound(markables, scheme, admitted & ~forward, antecedents[:, 0], seeds[:, 0])
-    kept = wanted | (bound[:, None] & (shares >= LEAST_PROBABILITY))
-    kept[:, 1:] &= _likely_agree(markables, antecedents[:, 1:])
-    # A bound pronoun with no antecedent on offer may take a later phrase of its sentence.
-    stranded, sentence = bound & ~kept.any(axis=1), np.array([m.head.sentence for m in markables])
-    later = stranded[antecedents] & (sentence[:, None] == sentence[antecedents])
-    kept |= later & ~kept.any(axis=1, keepdims=True) & (shares >= LEAST_PROBABILITY)
+    markables, scored = evidence.analysis.markables, evidence.scores.antecedents
+    ruled, forward = firmly_linked(markables, verdicts, admitted)
+    possible = admitted[:, None] & admitted[scored.candidates] & (scored.candidates >= 0)
+    possible &= ~forward[:, None] & ~_banned(verdicts, scored.candidates, of_runners_up=False)
+    runners_up = ~_banned(verdicts, scored.candidates, of_runners_up=True)
+    bound = admitted & ~forward & _marked(len(markables), [v.bound for v in verdicts])
+    if isinstance(scored, PairCosts):
+        return _as_judged(scored, possible, runners_up, ruled, bound, verdicts, admitted)
+    urged = _marked(len(markables), [verdict.urged for verdict in verdicts])
+    thresholds = np.where(urged, EAGERNESS * evidence.threshold, evidence.threshold)
+    choices = _rank_entities(scored, possible, thresholds[:, None])
+    anaphoric = choices.wanted[:, 0]
+    links = list(_rule_links(verdicts, admitted, anaphoric))
+    bound[[mention for rule, mention, _ in links if rule.last_resort]] = False
+    seeded = anaphoric & ~ruled
+    _release_claimed(markables, bound, choices.antecedents[:, 0], seeded)
+    kept = choices.wanted | (bound[:, None] & (choices.shares >= LEAST_PROBABILITY))
+    kept[:, 1:] &= np.take_along_axis(runners_up, choices.slots, axis=1)[:, 1:]
+    offers = _model_offers(choices, kept, seeded, evidence.calibration) + _rule_offers(links)
+    return Proposal(offers, np.flatnonzero(bound).tolist(), np.flatnonzero(anaphoric).tolist())
+
+
+def firmly_linked(
+    markables: Sequence[Markable], verdicts: Sequence[Verdict], admitted: Mask
+) -> tuple[Mask, Mask]:
+    """The pronouns that a link of cost 0 settles, and the markables that one leads forward."""
+    ruled, forward = np.zeros((2, len(markables)), bool)
+    for verdict in verdicts:
+        firm = verdict.rule.cost == 0 and not verdict.rule.last_resort
+        for mention, target in verdict.links if firm else ():
+            if admitted[mention] and admitted[target]:
+                ruled[mention] |= markables[mention].pronoun is not None
+                forward[mention] |= target > mention
+    return ruled, forward
+
+
+def _banned(verdicts: Sequence[Verdict], candidates: Candidates, of_runners_up: bool) -> Mask:
+    banned = np.zeros(candidates.shape, bool)
+    for verdict in verdicts:
+        if verdict.banned is not None and verdict.rule.spares_favourite == of_runners_up:
+            banned |= verdict.banned
+    return banned
+
+
+def _marked(size: int, lists: Sequence[list[int]]) -> Mask:
+    marks = np.zeros(size, bool)
+    marks[[index for indices in lists for index in indices]] = True
+    return marks
+
+
+def _rule_links(
+    verdicts: Sequence[Verdict], admitted: Mask, anaphoric: Mask
+) -> Iterator[tuple[Rule, int, int]]:
+    for rule, links, *_ in verdicts:
+        for mention, target in links:
+            needless = rule.last_resort and anaphoric[mention]
+            if admitted[mention] and admitted[target] and not needless:
+                yield rule, mention, target
+
+
+def _rule_offers(links: Iterable[tuple[Rule, int, int]]) -> list[Offer]:
+    """Of several rules that make one link, the last names it."""
+    rules = {(min(a, b), max(a, b)): rule for rule, a, b in links}
+    return [Offer(i, j, rule.cost, rule.confidence, rule.name) for (i, j), rule in rules.items()]
+
+
+def _model_offers(
+    choices: _Choices, kept: Mask, seeded: Mask, calibration: tuple[float, float]
+) -> list[Offer]:
+    seeds, shares = np.zeros_like(kept), choices.shares
+    seeds[:, 0] = seeded
     costs = np.where(seeds, SEED * (1 - shares), 1 - 0.99 * (1 - SEED) * shares).clip(1e-6, 1)
-    confidences = calibrated(shares[kept], calibration)
-    columns = (antecedents[kept], np.nonzero(kept)[0], costs[kept], confidences)
+    return _offers(choices.antecedents, kept, costs[kept], calibrated(shares[kept], calibration))
+
+
+def _offers(
+    antecedents: Candidates, kept: Mask, costs: NDArray[Any], confidences: NDArray[Any]
+) -> list[Offer]:
+    columns = (antecedents[kept], np.nonzero(kept)[0], costs, confidences)
     rows = zip(*(column.tolist() for column in columns), strict=True)
-    offers = [Offer(i, j, cost, confidence, "model") for i, j, cost, confidence in rows]
-    offers += [
-        Offer(i, j, _RULE_COSTS.get(name, 0), CONFIDENCE[name], name)
-        for (i, j), name in reasons.items()
-    ]
-    return Proposal(offers, np.flatnonzero(bound).tolist(), np.flatnonzero(wanted[:, 0]).tolist())
+    return [Offer(i, j, cost, confidence, "model") for i, j, cost, confidence in rows]
+
+
+def _as_judged(
+    scored: PairCosts,
+    possible: Mask,
+    runners_up: Mask,
+    ruled: Mask,
+    bound: Mask,
+    verdicts: Sequence[Verdict],
+    admitted: Mask,
+) -> Proposal:
+    """Pairs that were judged alone are offered at their own costs."""
+    costs = np.where(possible & ~ruled[:, None], scored.costs, np.inf)
+    kept = np.isfinite(costs) & (runners_up | (costs == costs.min(axis=1, keepdims=True)))
+    offers = _offers(scored.candidates, kept, costs[kept], 1 - costs[kept])
+    offers += _rule_offers(_rule_links(verdicts, admitted, costs.min(axis=1) <= SEED))
+    return Proposal(offers, np.flatnonzero(bound).tolist(), [])
 
 
 def calibrated(shares: NDArray[Any], calibration: tuple[float, float]) -> NDArray[np.float64]:
@@ -96,28 +164,10 @@ def calibrated(shares: NDArray[Any], calibration: tuple[float, float]) -> NDArra
     return expit(slope * logit(shares.astype(np.float64).clip(1e-4, 1 - 1e-4)) + intercept)
 
 
-def _seldom_alone(markable: Markable, language: Language) -> bool:
-    """German *es* is the exception: more often than not it stands for no noun."""
-    vague = language.grammatical_gender and markable.family == "it"
-    return markable.kind == "personal" and markable.person in (0, 3) and not vague
-
-
-def _likely_agree(markables: list[Markable], candidates: NDArray[np.int32]) -> NDArray[np.bool_]:
-    """The model may overrule what the forms suggest in its first choice, but not in a later one."""
-    likely = np.array([markable.likely for markable in markables])
-    pronouns = np.array([m.likely if m.pronoun and m.person == 3 else ANY for m in markables])
-    return (pronouns[:, None] & likely[candidates]) > 0
-
-
-def _rank_entities(
-    guesses: Guesses, possible: NDArray[np.bool_], threshold: NDArray[np.float64]
-) -> tuple[NDArray[np.int32], NDArray[np.float32], NDArray[np.bool_]]:
-    """Each row's antecedents, best first, their probabilities, and which of them are wanted.
-
-    The best candidate of each draft entity gets that entity's whole probability.
-    """
-    single = probabilities(np.where(possible, guesses.scores, np.float32(IMPOSSIBLE)))
-    together = guesses.drafts[:, :, None] == guesses.drafts[:, None, :]
+def _rank_entities(ranking: Ranking, possible: Mask, threshold: NDArray[np.float64]) -> _Choices:
+    """The best candidate of each draft entity gets that entity's whole probability."""
+    single = probabilities(np.where(possible, ranking.odds, np.float32(IMPOSSIBLE)))
+    together = ranking.drafts[:, :, None] == ranking.drafts[:, None, :]
     leads = np.where(together, single[:, None, :], -1).argmax(axis=2) == np.arange(single.shape[1])
     shares = np.where(leads, (together * single[:, None, :]).sum(axis=2), single)
     order = np.argsort(-shares, axis=1, kind="stable")
@@ -125,20 +175,14 @@ def _rank_entities(
     best, nothing = shares[:, :1], 1 - single.sum(axis=1, keepdims=True)
     anaphoric = best >= threshold * (best + nothing + RIVAL_WEIGHT * (1 - nothing - best))
     wanted = anaphoric & (shares >= np.maximum(FALLBACK_ODDS * nothing, LEAST_PROBABILITY))
-    return np.take_along_axis(guesses.candidates, order, axis=1), shares, wanted
+    return _Choices(np.take_along_axis(ranking.candidates, order, axis=1), shares, wanted, order)
 
 
-def _bound(
-    markables: list[Markable],
-    scheme: Scheme,
-    eligible: NDArray[np.bool_],
-    best: NDArray[np.int32],
-    seeded: NDArray[np.bool_],
-) -> NDArray[np.bool_]:
-    """Relative pronouns and third-person possessives, unless a noun after them claims them."""
-    bound = eligible & [m.kind in scheme.bound and m.person in (0, 3) for m in markables]
+def _release_claimed(
+    markables: list[Markable], bound: Mask, best: Candidates, seeded: Mask
+) -> None:
+    """A pronoun needs no antecedent if a noun later in its sentence claims it."""
     for later in np.flatnonzero(seeded & bound[best]).tolist():
         mention, pronoun = markables[later], markables[best[later]]
         if mention.head.sentence == pronoun.head.sentence and not seeded[pronoun.index]:
             bound[pronoun.index] = mention.kind == "possessive"
-    return bound

@@ -2,14 +2,20 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+import numpy as np
 
 from congruo.coref.decoding.corrections import Corrections
-from congruo.coref.decoding.evidence import Evidence, Rules
+from congruo.coref.decoding.evidence import Evidence
+from congruo.coref.decoding.offers import Offer, Proposal, propose
 from congruo.coref.decoding.units import Units
-from congruo.coref.rules.groups import Group, find_groups
-from congruo.coref.scorers.base import Offer
+from congruo.coref.mentions.markable import Markable
+from congruo.coref.rules.base import Group, Mask
 from congruo.errors import CongruoError, require_choice
+from congruo.solve.constraints import Constraint
 from congruo.solve.deadlines import deadline_after
 from congruo.solve.partition import DECODERS, decode
 from congruo.solve.problem import Problem
@@ -21,7 +27,6 @@ class Options:
 
     decoder: str = "first"
     singletons: bool = False
-    constraints: Rules = field(default_factory=list)
     min_confidence: float = 0.0
     time_limit: float | None = None
     corrections: Corrections = field(default_factory=Corrections)
@@ -35,6 +40,16 @@ class Options:
             raise CongruoError("The decoder closure obeys no constraint, and so no correction.")
 
 
+class Said(NamedTuple):
+    """A quotation's first and last word, and a markable of its speaker and of each addressee."""
+
+    first: int
+    last: int
+    speaker: int | None
+    addressees: tuple[int, ...]
+    confidence: float
+
+
 @dataclass
 class Settlement:
     """The decoder's answer, in markables. `clusters` has singletons too."""
@@ -44,54 +59,79 @@ class Settlement:
     unbound: list[int] = field(default_factory=list)
     status: str = "feasible"
     offers: list[Offer] = field(default_factory=list)
-    rules: Rules = field(default_factory=list)
+    constraints: list[Constraint[Markable, Any]] = field(default_factory=list)
     named: dict[int, str] = field(default_factory=dict)
     groups: list[Group] = field(default_factory=list)
+    said: list[Said] = field(default_factory=list)
+    admitted: Mask = field(default_factory=lambda: np.zeros(0, bool))
 
 
 def settle(evidence: Evidence, options: Options) -> Settlement:
-    """Find the cheapest partition that the constraints and the corrections allow."""
-    analysis, admitted = evidence.analysis, evidence.admitted()
+    """Find the cheapest partition that the rules and the corrections allow."""
     units = Units(evidence, options.corrections) if options.corrections else None
-    if not analysis.markables:
+    if not evidence.analysis.markables:
         return Settlement()
-    rules = evidence.scorer.constraints() + options.constraints
-    if units is not None:
+    admitted, constraints = evidence.admitted.copy(), evidence.constraints
+    if units is not None:  # what the user has linked is a mention, whatever the rules say
         admitted[list(units.mentioned)] = True
-        rules.insert(0, units.rule)
-    offered, bound, anaphoric = evidence.scorer.propose(admitted, analysis.given is not None)
-    of = units.of if units else range(len(analysis.markables))
-    best: dict[tuple[int, int], Offer] = {}  # for each pair of units
-    for offer in offered:
+        constraints.insert(0, units.rule)
+    offers, bound, anaphoric = propose(evidence, evidence.verdicts, admitted)
+    sure = Proposal([o for o in offers if o.confidence >= options.min_confidence], bound, anaphoric)
+    if units is None:
+        result = _decode(evidence.analysis.markables, sure, constraints, options)
+    else:
+        result = _decode_units(units, sure, constraints, options)
+    result.offers, result.constraints, result.admitted = offers, constraints, admitted
+    result.groups = _groups(evidence, result, options.min_confidence)
+    grouped = {group.pronoun for group in result.groups}
+    result.unbound = [m for m in result.unbound if m not in grouped]
+    return result
+
+
+def _decode(
+    mentions: Sequence[Any],
+    proposal: Proposal,
+    constraints: Sequence[Constraint[Any, Any]],
+    options: Options,
+    of: Sequence[int] | Mapping[int, int] | None = None,
+) -> Settlement:
+    """`of` gives each markable's place among the mentions, if that is not its own index."""
+    of = of or range(len(mentions))
+    best: dict[tuple[int, int], Offer] = {}  # for each pair of places
+    for offer in proposal.offers:
         a, b = of[offer.i], of[offer.j]
-        if a != b and offer.confidence >= options.min_confidence:
-            pair = (a, b) if a < b else (b, a)
-            if pair not in best or offer.cost < best[pair].cost:
-                best[pair] = offer
-    if units is not None:  # a markable that the user has linked needs nothing more
-        bound, anaphoric = (
-            [of[m] for m in needy if len(units.members[of[m]]) == 1] for needy in (bound, anaphoric)
-        )
+        pair = (a, b) if a < b else (b, a)
+        if a != b and (pair not in best or offer.cost < best[pair].cost):
+            best[pair] = offer
+    pairs = [(a, b, offer.cost) for (a, b), offer in best.items()]
     problem = Problem(
-        units.members if units else analysis.markables,
-        [(a, b, offer.cost) for (a, b), offer in best.items()],
-        units.over(rules) if units else rules,
-        bound,
-        anaphoric,
-        cataphora=True,
+        mentions, pairs, constraints, proposal.bound, proposal.anaphoric, cataphora=True
     )
     solution = decode(problem, options.decoder, options.time_limit)
     links = [best[i, j] for i, j, _ in solution.links]
-    result = Settlement(solution.clusters, links, solution.unbound, solution.status, offered, rules)
-    if units is not None:
-        result.clusters = [
-            sorted(m.index for unit in cluster for m in units.members[unit])
-            for cluster in solution.clusters
-        ]
-        result.unbound = [units.members[unit][0].index for unit in solution.unbound]
-        result.links, result.named = links + units.links, units.named
-    if evidence.scheme.groups:
-        result.groups = find_groups(analysis, result.clusters, admitted)
-        grouped = {group.pronoun for group in result.groups}
-        result.unbound = [m for m in result.unbound if m not in grouped]
-    return result
+    return Settlement(solution.clusters, links, solution.unbound, solution.status)
+
+
+def _decode_units(
+    units: Units, proposal: Proposal, constraints: list[Constraint[Markable, Any]], options: Options
+) -> Settlement:
+    bound, anaphoric = (  # a markable that the user has linked needs nothing more
+        [units.of[m] for m in needy if len(units.members[units.of[m]]) == 1]
+        for needy in (proposal.bound, proposal.anaphoric)
+    )
+    proposal = Proposal(proposal.offers, bound, anaphoric)
+    found = _decode(units.members, proposal, units.over(constraints), options, units.of)
+    clusters = [sorted(m.index for unit in c for m in units.members[unit]) for c in found.clusters]
+    unbound = [units.members[unit][0].index for unit in found.unbound]
+    return Settlement(clusters, found.links + units.links, unbound, found.status, named=units.named)
+
+
+def _groups(evidence: Evidence, settled: Settlement, min_confidence: float) -> list[Group]:
+    """A pronoun whose antecedent was only too doubtful does not therefore stand for a group."""
+    doubtful = {offer.j for offer in settled.offers if offer.confidence < min_confidence}
+    return [
+        group
+        for verdict in evidence.verdicts
+        for group in verdict.rule.groups(evidence.analysis, settled.clusters, settled.admitted)
+        if group.pronoun not in doubtful and verdict.rule.confidence >= min_confidence
+    ]

@@ -8,9 +8,9 @@ from itertools import pairwise
 from typing import Any
 
 from congruo.coref.decoding.corrections import Corrections, warn_of_typos
-from congruo.coref.decoding.evidence import Evidence, Rules
-from congruo.coref.mentions.markables import Markable
-from congruo.coref.scorers.base import Offer
+from congruo.coref.decoding.evidence import Evidence
+from congruo.coref.decoding.offers import Offer
+from congruo.coref.mentions.markable import Markable
 from congruo.errors import CongruoError
 from congruo.solve.constraints import Constraint, Exclusion
 from congruo.solve.sets import Sets
@@ -69,7 +69,7 @@ class Units:
 
     def __init__(self, evidence: Evidence, corrections: Corrections) -> None:
         self._evidence, markables = evidence, evidence.analysis.markables
-        lookup, admitted = evidence.lookup, evidence.admitted()
+        lookup, admitted = evidence.lookup, evidence.admitted
         sides: dict[Markable, dict[int, int]] = defaultdict(dict)
         self.named: dict[int, str] = {}
         self.mentioned: set[int] = set()
@@ -100,7 +100,9 @@ class Units:
         self.members = [[markables[m] for m in sorted(sets.members(first))] for first in firsts]
         self.of = {m.index: unit for unit, members in enumerate(self.members) for m in members}
 
-    def over(self, rules: Rules) -> list[Constraint[Sequence[Markable], Any]]:
+    def over(
+        self, rules: Sequence[Constraint[Markable, Any]]
+    ) -> list[Constraint[Sequence[Markable], Any]]:
         return [OverUnits(rule) for rule in rules]
 
     def _warn_of_typos(self, corrections: Corrections) -> None:

@@ -12,12 +12,11 @@ from congruo.errors import warn
 _PIECES, _PIECE_LENGTH = 8, 500
 _NO_LANGUAGE = "zxx"  # numbers, code and the like
 # These were set on the single sentences of the English and German dev sets.
-_DEFAULT_ODDS = 16.0  # how much likelier than the first language another must be
 _FOREIGN_FROM, _OURS_UP_TO = 0.3, 0.01
 
 
 def detect_language(text: str) -> str:
-    """The likeliest of `LANGUAGES`; without evidence, the first. Warns if the text is in none."""
+    """The likeliest of `LANGUAGES`, their priors counted. Warns if the text is in none."""
     sample = _sample(text)
     chances = dict(_identifier().rank(sample))
     chosen = _likeliest_of_ours(sample, chances)
@@ -37,8 +36,7 @@ def _likeliest_of_ours(sample: str, chances: dict[str, float]) -> str:
     without_names = " ".join([first, *(word for word in rest if not word.istitle())])
     second = dict(_identifier().rank(without_names))
     odds = {code: chances.get(code, 0) * second.get(code, 0) for code in LANGUAGES}
-    odds[next(iter(LANGUAGES))] *= _DEFAULT_ODDS
-    return max(odds, key=odds.__getitem__)
+    return max(odds, key=lambda code: (odds[code] * LANGUAGES[code].prior, LANGUAGES[code].prior))
 
 
 def _sample(text: str) -> str:

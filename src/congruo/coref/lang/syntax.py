@@ -9,7 +9,8 @@ xcomp, advcl, aux, mark, advmod; conj, cc, punct, other.
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
+from typing import Any
 
 NOUNS = frozenset({"NOUN", "PROPN"})
 NOMINALS = NOUNS | {"PRON", "NUM"}
@@ -55,6 +56,11 @@ class Token:
     opaque: bool = False
     replaceable: bool = True
 
+    def __getstate__(self) -> tuple[None, dict[str, Any]]:
+        """Pickled without its ties, which `retie` restores: they would nest too deep."""
+        state = {part.name: getattr(self, part.name) for part in fields(self)}
+        return None, state | {"head": None, "children": [], "clause": None}
+
     def attach(self, head: Token | None, rel: str) -> None:
         """Move this token, with its subtree, under another."""
         if self.head is not None:
@@ -76,6 +82,18 @@ class Token:
         while above is not None:
             yield above
             above = above.head
+
+
+def ties(tokens: Sequence[Token]) -> list[tuple[int, int]]:
+    """The head and the clause of each of a document's tokens, with -1 for none."""
+    return [(t.head.index if t.head else -1, t.clause.index if t.clause else -1) for t in tokens]
+
+
+def retie(tokens: Sequence[Token], stored: Sequence[tuple[int, int]]) -> None:
+    """Build the trees again from their `ties`."""
+    for token, (head, clause) in zip(tokens, stored, strict=True):
+        token.attach(tokens[head] if head >= 0 else None, token.rel)
+        token.clause = tokens[clause] if clause >= 0 else None
 
 
 def promote(token: Token, rel: str, demoted_as: str) -> None:
@@ -129,7 +147,11 @@ def subject_of(verb: Token | None) -> Token | None:
         above = verb.head
         if above is None or verb.rel not in ("conj", "xcomp", "advcl", "acl", "obl", "nmod"):
             return None
-        if verb.rel == "acl" and above.pos in NOUNS and verb.tag in ("VBG", "VBN"):
+        if (
+            verb.rel == "acl"
+            and above.pos in NOUNS
+            and verb.morph.get("VerbForm") in ("Part", "Ger")
+        ):
             return above
         if verb.rel == "xcomp" and (controller := above.child("obj")) and controller.pos != "PRON":
             return controller

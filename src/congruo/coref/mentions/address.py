@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
 from congruo.coref.lang.readings import PLURAL
-from congruo.coref.mentions.analysis import Analysis
-from congruo.coref.mentions.markables import Markable
+from congruo.coref.mentions.markable import Markable
 from congruo.coref.mentions.voices import Voice
 
-_TOWARDS = frozenset({"to", "zu"})
-_EXCLAIMED = frozenset("god lord christ jesus heaven gott herrgott himmel mensch".split())
+if TYPE_CHECKING:
+    from congruo.coref.mentions.analysis import Analysis
 
 
 def vocatives(analysis: Analysis) -> Iterator[tuple[Markable, Markable]]:
@@ -44,7 +44,12 @@ def _could_be_called(m: Markable, analysis: Analysis) -> bool:
     above = analysis.by_head.get(m.head.head) if m.head.rel in ("appos", "conj") else None
     # "I met your host, Dave" names him, and "Tom, Ida and you" lists him.
     attached = above is not None and above.pronoun is None and above.traits["person"] > 0.65
-    return bare and not attached and not m.head.child("cc") and m.head.lower not in _EXCLAIMED
+    return (
+        bare
+        and not attached
+        and not m.head.child("cc")
+        and m.head.lower not in analysis.language.speech.exclamations
+    )
 
 
 def listeners(analysis: Analysis) -> Iterator[tuple[Markable, Markable]]:
@@ -61,11 +66,13 @@ def listeners(analysis: Analysis) -> Iterator[tuple[Markable, Markable]]:
 def _listener(voice: Voice, analysis: Analysis) -> Markable | None:
     subject = voice.speaker.head if voice.speaker and voice.sure else None
     verb = subject.head if subject and subject.rel == "subj" and voice.kind == "quote" else None
-    if verb is None or verb.lemma not in analysis.language.speech_verbs:
+    if verb is None or verb.lemma not in analysis.language.speech.verbs:
         return None
     for child in verb.children:
         case, m = child.child("case"), analysis.by_head.get(child)
-        told = case.lower in _TOWARDS if case else child.rel in ("obj", "iobj")
+        told = (
+            case.lower in analysis.language.speech.towards if case else child.rel in ("obj", "iobj")
+        )
         if m and told and (m.traits["person"] > 0.65 or m.family in ("I", "he", "she")):
             return m if m.kind != "reflexive" else None
     return None

@@ -7,7 +7,8 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from congruo.coref.lang.syntax import Token
-from congruo.coref.mentions.markables import Markable, conjuncts
+from congruo.coref.mentions.markable import Markable
+from congruo.coref.mentions.markables import conjuncts
 
 
 class Gold(NamedTuple):

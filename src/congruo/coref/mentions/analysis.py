@@ -5,14 +5,16 @@ from __future__ import annotations
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 from congruo.coref.lang.base import Language
 from congruo.coref.lang.lexicon import Lexicon
 from congruo.coref.lang.readings import ANY
-from congruo.coref.lang.syntax import Token
+from congruo.coref.lang.syntax import Token, retie, ties
+from congruo.coref.mentions.address import vocatives
 from congruo.coref.mentions.alignment import Gold, align
+from congruo.coref.mentions.markable import Markable, Span
 from congruo.coref.mentions.markables import (
-    Markable,
     arrange,
     find_markables,
     markable_for,
@@ -20,7 +22,6 @@ from congruo.coref.mentions.markables import (
 )
 from congruo.coref.mentions.voices import Label, Voice, find_labels, find_voices
 from congruo.coref.parsing.parser import Parse
-from congruo.coref.results.spans import Span
 
 
 @dataclass
@@ -40,6 +41,18 @@ class Analysis:
     def by_head(self) -> dict[Token | None, Markable]:
         """The outermost markable of each head word."""
         return outermost(self.markables)
+
+    @cached_property
+    def vocatives(self) -> dict[Markable, Markable]:
+        """Each sentence's first *you*, and the one person whom it calls on."""
+        return dict(vocatives(self))
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"ties": ties(self.parse.tokens)}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        retie(state["parse"].tokens, state.pop("ties"))
+        vars(self).update(state)
 
 
 def analyse(

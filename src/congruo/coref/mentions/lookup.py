@@ -10,7 +10,7 @@ from functools import cached_property
 from typing import TypeAlias
 
 from congruo.coref.mentions.analysis import Analysis
-from congruo.coref.mentions.markables import Markable
+from congruo.coref.mentions.markable import Markable
 from congruo.document import Mention, word_range
 from congruo.errors import CongruoError
 
@@ -41,17 +41,21 @@ class Lookup:
     def _wordings(self, markable: Markable) -> Iterator[str]:
         """The phrase, the phrase without its article, and the name in it."""
         tokens, head = self._analysis.parse.tokens, markable.head
+        language = self._analysis.language
         phrase = tokens[markable.left : markable.right + 1]
-        options = [phrase, phrase[phrase[0].rel == "det" or phrase[0].tag in ("PRP$", "PPOSAT") :]]
+        options = [
+            phrase,
+            phrase[phrase[0].rel == "det" or phrase[0].tag in language.tags.possessives :],
+        ]
         if markable.kind == "name":
             parts = [head, *(c for c in head.children if c.rel in ("name", "compound"))]
             parts.sort(key=lambda part: part.index)
-            titles = self._analysis.language.titles
+            titles = language.people.titles
             options.append([p for p in parts if p.pos == "PROPN" or p.lower in titles])
         for words in filter(None, options):
             yield (wording := " ".join(token.form for token in words))
             if markable.role == "poss" and markable.kind == "name":
-                yield wording.removesuffix("s")  # Annas
+                yield wording.removesuffix(language.genitive_ending)  # Annas
 
     def worded(self, phrase: str) -> list[Markable]:
         """All markables with these words."""

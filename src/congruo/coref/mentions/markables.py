@@ -2,60 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Container, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Container, Sequence
 
 from congruo.coref.lang.base import Language, Pronoun
-from congruo.coref.lang.lexicon import TRAITS, Lexicon
-from congruo.coref.lang.readings import ANY, COLLECTIVE, FEMININE, MASCULINE, PLURAL
+from congruo.coref.lang.lexicon import Lexicon
+from congruo.coref.lang.readings import COLLECTIVE, PLURAL
 from congruo.coref.lang.syntax import ARGUMENTS, NOMINALS, NOUNS, VERBS, Token
+from congruo.coref.mentions.markable import Markable
+from congruo.coref.mentions.phrases import extent, phrase
 
 _NOUN_SLOTS = ARGUMENTS | {"poss", "nmod", "appos"}
-_OUTSIDE = frozenset(
-    "appos relcl conj cc case punct mark other advcl comp aux subj obj expl voc advmod".split()
-)
-_NO_TRAITS: Mapping[str, float] = dict.fromkeys(TRAITS, 0.0)
-
-
-@dataclass(slots=True, eq=False)
-class Markable:
-    """A phrase that may be a mention, as constraints see it.
-
-    `kind` is "name", "noun", "coordination", "other" (a number, an indefinite pronoun, a place
-    adverb), or a pronoun's: "personal", "possessive", "reflexive", "relative", "demonstrative".
-    """
-
-    head: Token
-    kind: str
-    left: int  # first and last word, without appositions and relative clauses
-    right: int
-    pronoun: Pronoun | None = None
-    stem: str = ""
-    names: tuple[str, ...] = ()
-    first_name: str = ""  # a person's, if it is a common one
-    surname: str = ""  # if a first name or a title shows that it is one
-    modifiers: tuple[str, ...] = ()
-    determiner: str = "none"
-    role: str = "other"  # the head's relation; a conjunct has that of its coordination
-    readings: int = ANY  # those it surely lies within
-    likely: int = ANY  # those that its form suggests
-    traits: Mapping[str, float] = field(default_factory=lambda: _NO_TRAITS, repr=False)
-    set_off: bool = False  # by punctuation on both sides, as an address is
-    describes: bool = False  # a predicate that only says what its subject is
-    index: int = 0
-    text: str = ""
-    parent: Markable | None = field(default=None, repr=False)  # the noun phrase around it
-    voice: int = 0  # the quotation or turn that it is in; 0 is the narrator
-
-    @property
-    def person(self) -> int:
-        """1, 2 or 3; 0 if the form leaves it open."""
-        return self.pronoun.person if self.pronoun else 3
-
-    @property
-    def family(self) -> str:
-        """A pronoun's nearest English subject form; else the empty string."""
-        return self.pronoun.family if self.pronoun else ""
 
 
 def find_markables(
@@ -74,7 +30,7 @@ def find_markables(
                 continue
             markable = _pronoun(token, pronoun)
         elif token.index in labels or _heads_phrase(token, language):
-            markable = _phrase(token, tokens, language, lexicon)
+            markable = phrase(token, tokens, language, lexicon)
         else:
             continue
         conjunct = token.rel == "conj" and token.head is not None
@@ -100,7 +56,7 @@ def markable_for(
     if pronoun := language.pronoun(head):
         markable = _pronoun(head, pronoun)
     else:
-        markable = _phrase(head, tokens, language, lexicon)
+        markable = phrase(head, tokens, language, lexicon)
     markable.left, markable.right, markable.role = first, last, head.rel
     return markable
 
@@ -149,12 +105,15 @@ def outermost(markables: Sequence[Markable]) -> dict[Token | None, Markable]:
 
 
 def _heads_phrase(token: Token, language: Language) -> bool:
-    if token.rel in ("name", "expl", "det", "case", "punct") or token.tag[0] == "W":
+    if (
+        token.rel in ("name", "expl", "det", "case", "punct")
+        or token.tag in language.tags.questions
+    ):
         return False
     if token.pos in NOUNS:
-        return token.tag != "TRUNC"
+        return token.tag not in language.tags.fragments
     if token.pos in ("PRON", "NUM"):
-        return token.rel != "nummod" and not token.tag.startswith("PW")
+        return token.rel != "nummod" and token.tag not in language.tags.question_pronouns
     if token.lower in language.place_adverbs:
         return True
     nominal_slot = token.rel in _NOUN_SLOTS or (token.rel == "obl" and token.child("case"))
@@ -163,103 +122,10 @@ def _heads_phrase(token: Token, language: Language) -> bool:
     )
 
 
-def extent(head: Token, tokens: Sequence[Token]) -> tuple[int, int]:
-    """The first and last word of the phrase around a head."""
-    left = right = head.index
-    for child in reversed(head.children):
-        if child.index < head.index and child.rel not in _OUTSIDE:
-            if any(token.pos not in ("PUNCT", "ADV") for token in tokens[child.right + 1 : left]):
-                break
-            left = child.left
-    for child in head.children:
-        if child.index > head.index and (child.rel not in _OUTSIDE or child.tag == "POS"):
-            gap = tokens[right + 1 : child.left]
-            if any(token.form not in ("-", '"', "“", "„") for token in gap):
-                break
-            right = child.right if child.rel != "nmod" else _nested_end(child, tokens)
-    return left, right
-
-
-def _nested_end(head: Token, tokens: Sequence[Token]) -> int:
-    """Where an attribute ends, short of any clause or apposition that hangs on it."""
-    rest = tokens[head.index + 1 : head.right + 1]
-    stop = next((t.index for t in rest if t.form in (",", ";", ":", "(", "–", "—")), head.right + 1)
-    return min([stop] + [t.left for t in rest if t.rel == "relcl" and t.left > head.index]) - 1
-
-
-def _phrase(head: Token, tokens: Sequence[Token], language: Language, lexicon: Lexicon) -> Markable:
-    left, right = extent(head, tokens)
-    parts = [head, *(child for child in head.children if child.rel in ("name", "compound"))]
-    parts += [child for part in parts[1:] for child in part.children if child.pos == "PROPN"]
-    parts.sort(key=lambda part: part.index)
-    named = head.pos == "PROPN" or any(part.rel == "name" for part in parts)
-    names = [p for p in parts if named and p.pos == "PROPN" and p.lower not in language.titles]
-    markable = Markable(
-        head, "name" if named else "noun" if head.pos == "NOUN" else "other", left, right
-    )
-    markable.stem = language.stem(head)
-    markable.names = tuple(language.stem(name) for name in names)
-    markable.modifiers = tuple(
-        language.stem(token)
-        for token in tokens[left : min(right, left + 20) + 1]
-        if token is not head and token.pos in ("NOUN", "PROPN", "ADJ", "NUM", "VERB")
-    )
-    markable.determiner = _determiner(head, language)
-    markable.traits = _traits(head, parts, language, lexicon)
-    markable.readings, markable.likely = language.agreement(head, markable.traits)
-    titled = parts[0].lower in language.titles
-    sexed = [lexicon.traits[name.row, -2:].max() for name in names]  # 1 for a common first name
-    # The recogniser misses many a first name that stands alone.
-    bare = head.pos == "PROPN" and not head.entity and left == right
-    personal = head.entity == "person" or (bare and markable.traits["person"] > 0.85)
-    if names and personal and sexed[0] >= 0.7 and (len(names) > 1 or not titled):
-        # What stands before a title is another: "the Reverend Mr. Hill".
-        honorific = any(p.index > names[0].index and p.lower in language.titles for p in parts)
-        markable.first_name = "" if honorific else markable.names[0]
-    if names and names[-1].entity == "person" and sexed[-1] < 1 and (len(names) > 1 or titled):
-        markable.surname = markable.names[-1]
-    if named and markable.likely != PLURAL and (gender := language.titles.get(parts[0].lower)):
-        markable.readings = markable.likely = gender
-    elif markable.first_name and sexed[0] >= 1 and markable.likely in (MASCULINE, FEMININE):
-        markable.readings = markable.likely
-    return markable
-
-
-def _traits(
-    head: Token, parts: list[Token], language: Language, lexicon: Lexicon
-) -> dict[str, float]:
-    """The head's class and gender, corrected for a name by its type, title and first name."""
-    traits = dict(zip(TRAITS, lexicon.traits[head.row].tolist(), strict=True))
-    if head.pos != "PROPN":
-        return traits
-    titled = parts[0] is not head and parts[0].lower in language.titles
-    if kind := "person" if titled else head.entity:
-        traits = {name: share * 0.4 + 0.6 * (name == kind) for name, share in traits.items()}
-    # A title or first name tells a person's gender; a surname after them does not.
-    sources = (parts[:-1] or parts) if kind == "person" else [head]
-    genders = max((lexicon.traits[source.row, -2:].tolist() for source in sources), key=max)
-    traits["male"], traits["female"] = genders
-    return traits
-
-
-def _determiner(head: Token, language: Language) -> str:
-    kind = "none"
-    for child in head.children:
-        if child.rel == "det":
-            return language.determiners.get(child.lower, "quantifier")
-        if child.rel == "poss" and child.index < head.index:
-            return "possessive"
-        if child.tag == "APPRART":
-            kind = "definite"
-        elif child.rel == "nummod" and kind == "none" and child.index < head.index:
-            kind = "number"
-    return kind
-
-
 def _coordination(
     first: Markable, partners: list[Token], tokens: Sequence[Token], language: Language
 ) -> Markable:
-    right = max(first.right, extent(partners[-1], tokens)[1])
+    right = max(first.right, extent(partners[-1], tokens, language)[1])
     stems = [first.stem, *(language.stem(partner) for partner in partners)]
     whole = Markable(first.head, "coordination", first.left, right, stem="+".join(sorted(stems)))
     whole.modifiers, whole.determiner, whole.role = tuple(stems), first.determiner, first.role

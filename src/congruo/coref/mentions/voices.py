@@ -11,7 +11,8 @@ from typing import NamedTuple
 from congruo.coref.lang.base import Language
 from congruo.coref.lang.lexicon import Lexicon
 from congruo.coref.lang.syntax import NOMINALS, VERBS, Token, subject_of
-from congruo.coref.mentions.markables import Markable, outermost
+from congruo.coref.mentions.markable import Markable
+from congruo.coref.mentions.markables import outermost
 from congruo.coref.parsing.parser import Parse
 
 _LONGEST_QUOTE = 600  # words; a mark that is open for longer was never closed
@@ -145,15 +146,15 @@ def _quotations(tokens: Sequence[Token], language: Language) -> list[tuple[int, 
             opened.clear()
         if opened and index - opened[0].index > _LONGEST_QUOTE:
             opened.clear()
-        if mark[0].isalnum() or token.tag == "POS":
+        if mark[0].isalnum() or token.tag in language.tags.possessive_marks:
             continue
         glued = index + 1 < len(tokens) and not tokens[index + 1].space_before
         leads = token.space_before and glued and tokens[index + 1].form[0].isalnum()
         closed = [k for k, first in enumerate(opened) if _closes(mark, first.form, language)]
-        if closed and not (leads and mark in language.quotes):
+        if closed and not (leads and mark in language.speech.quotes):
             found.append((opened[closed[-1]].index, index))
             del opened[closed[-1] :]
-        elif mark in language.quotes and (token.space_before or glued):
+        elif mark in language.speech.quotes and (token.space_before or glued):
             starts = index == 0 or tokens[index - 1].pos == "PUNCT" or token.opens_line
             if mark != "'" or leads or (starts and token.space_before):
                 if opened and opened[-1].form == mark:
@@ -163,7 +164,7 @@ def _quotations(tokens: Sequence[Token], language: Language) -> list[tuple[int, 
 
 
 def _closes(mark: str, opening: str, language: Language) -> bool:
-    return mark in language.quotes[opening]
+    return mark in language.speech.quotes[opening]
 
 
 def _is_speech(tokens: Sequence[Token]) -> bool:
@@ -185,12 +186,12 @@ def _speaker_after(
     if not clause or clause[0].opens_paragraph or tokens[end - 1].form == ".":
         return None
     phrases = [by_head[t] for t in clause if t in by_head and by_head[t].kind != "reflexive"]
-    verbs = [t for t in clause if t.pos in VERBS or t.lemma in language.speech_verbs]
+    verbs = [t for t in clause if t.pos in VERBS or t.lemma in language.speech.verbs]
     if not phrases or not verbs:
         return None
     first = min(phrases, key=lambda markable: (markable.left, -markable.right))
     adjacent = clause[0].index in (first.left, verbs[0].index) and first.left <= clause[0].index + 2
-    speaks = any(verb.lemma in language.speech_verbs for verb in verbs[:2])
+    speaks = any(verb.lemma in language.speech.verbs for verb in verbs[:2])
     if adjacent and (speaks or (comma and verbs[0].pos == "VERB")):
         subject = by_head.get(verbs[0].child("subj"))
         return subject if subject in phrases else first
@@ -205,10 +206,14 @@ def _speaker_before(
         return None
     fallback = None
     for token in reversed(tokens[max(0, start - 20) : start]):
-        if token.sentence != lead.sentence or token.form in language.quotes or token.form in "”“«":
+        if (
+            token.sentence != lead.sentence
+            or token.form in language.speech.quotes
+            or token.form in "”“«"
+        ):
             break
         if token.pos == "VERB" and (subject := subject_of(token)) and subject.index < start:
-            if token.lemma in language.speech_verbs:
+            if token.lemma in language.speech.verbs:
                 return by_head.get(subject)
             fallback = by_head.get(subject)
     return fallback if lead.form == ":" else None

@@ -97,7 +97,7 @@ def _sentence_openings(forms: list[str], layout: Layout, language: Language) -> 
             due = False
         elif not layout.spaced[index]:
             closed = due and forms[index - 1] in ("!", "?")
-        elif form in language.quotes:
+        elif form in language.speech.quotes:
             due, closed = due or forms[index - 1] == ":", False
     return openings
 
@@ -107,7 +107,7 @@ def _is_tag(forms: list[str], index: int, language: Language) -> bool:
     return any(
         form.lower().startswith(verb[: max(4, len(verb) - 2)])
         for form in forms[index : index + 2]
-        for verb in language.speech_verbs
+        for verb in language.speech.verbs
     )
 
 
@@ -179,7 +179,7 @@ def _by_tag(word: str, tag: str, is_name: bool, language: Language) -> str:
     if tag != "PROPN" and not (is_name and tag in ("NOUN", "ADJ", "X", "INTJ")):
         return word
     is_acronym = word in writing.acronyms or _NO_VOWEL.fullmatch(word)
-    return word.upper() if is_acronym and word not in language.titles else _titled(word)
+    return word.upper() if is_acronym and word not in language.people.titles else _titled(word)
 
 
 def _capital(word: str) -> str:

@@ -29,17 +29,6 @@ _MOST_WORD_TYPES = 100_000  # spaCy keeps each word that it meets, until it is l
 _STAND_IN = "Xerox"  # the parser reads a name in the place of an opaque word
 _NAME_CONTEXT = 3  # words on each side
 _COLUMNS: list[int | str] = ["LEMMA", "POS", "TAG", "DEP", "MORPH"]
-_ENTITY_TYPES = {
-    label: kind
-    for kind, labels in {
-        "person": "PERSON PER",
-        "group": "ORG",
-        "place": "GPE LOC FAC",
-        "time": "DATE TIME",
-        "other": "MISC NORP PRODUCT EVENT WORK_OF_ART LAW LANGUAGE",
-    }.items()
-    for label in labels.split()
-}
 
 
 @dataclass
@@ -84,7 +73,7 @@ def parse_all(documents: Sequence[Document], language: Language) -> list[Parse]:
         for first, _ in plan.stretches:
             sentence = stretches[-1][-1].sentence + 1 if stretches else 0
             stretches.append(_tokens(next(docs), nlp, plan.forms, first, sentence))
-    _recognise_names(chain.from_iterable(parsed), nlp)
+    _recognise_names(chain.from_iterable(parsed), nlp, language)
     for plan, stretches in zip(plans, parsed, strict=True):
         for stretch in stretches:
             _name_opaque_words(stretch, plan.layout)
@@ -188,18 +177,20 @@ def _tokens(doc: Doc, nlp: Pipeline, forms: list[str], first: int, sentence: int
     return tokens
 
 
-def _recognise_names(stretches: Iterable[list[Token]], nlp: Pipeline) -> None:
+def _recognise_names(stretches: Iterable[list[Token]], nlp: Pipeline, language: Language) -> None:
     """Run the name recogniser around proper nouns alone: on all words it doubles the time."""
 
     def excerpt(seen: list[Token]) -> Doc:
         breaks = [b.index > a.index + 1 or b.sentence > a.sentence for a, b in pairwise(seen)]
         return Doc(nlp.vocab, [token.form for token in seen], sent_starts=[True, *breaks])
 
+    if not nlp.has_pipe("ner"):
+        return
     wanted = list(filter(None, map(_near_names, stretches)))
     recogniser: Any = nlp.get_pipe("ner")
     for seen, doc in zip(wanted, recogniser.pipe(map(excerpt, wanted), batch_size=16), strict=True):
         for name in doc.ents:
-            mark_name(seen[name.start : name.end], name.label_)
+            mark_name(seen[name.start : name.end], name.label_, language)
 
 
 def _near_names(tokens: list[Token]) -> list[Token]:
@@ -212,11 +203,11 @@ def _near_names(tokens: list[Token]) -> list[Token]:
     return [token for position, token in enumerate(tokens) if position in near]
 
 
-def mark_name(words: list[Token], label: str) -> None:
+def mark_name(words: list[Token], label: str, language: Language) -> None:
     """Note a recognised name on its words, if one of them is a proper noun."""
-    if label in _ENTITY_TYPES and any(word.pos == "PROPN" for word in words):
+    if label in language.entity_types and any(word.pos == "PROPN" for word in words):
         for word in words:
-            word.entity, word.entity_start = _ENTITY_TYPES[label], words[0].index
+            word.entity, word.entity_start = language.entity_types[label], words[0].index
 
 
 def _sentences(tokens: list[Token]) -> list[Sentence]:

@@ -12,8 +12,6 @@ from congruo.coref.parsing.segmentation import normal_form
 from congruo.document import Document, Word
 from congruo.errors import CongruoError
 
-_UNIVERSAL = frozenset({"obl", "obj", "flat", "cop", "nmod:poss", "nsubj:pass"})
-
 
 def take_parse(doc: Doc, document: Document, language: Language) -> Parse:
     """White space is no word here; what hung on it hangs on its head."""
@@ -41,7 +39,7 @@ def take_parse(doc: Doc, document: Document, language: Language) -> Parse:
         if head is not None:
             tokens[original.i].attach(tokens[head.i], "other")
     for name in doc.ents:
-        mark_name([tokens[token.i] for token in name if token.i in tokens], name.label_)
+        mark_name([tokens[token.i] for token in name if token.i in tokens], name.label_, language)
     listed = list(tokens.values())
     language.reshape(listed)
     finish(listed)
@@ -57,7 +55,7 @@ def _check(doc: Doc, language: Language, has_words: bool) -> None:
     for annotation, name in (("DEP", "parse"), ("TAG", "tags"), ("POS", "parts of speech")):
         if has_words and not doc.has_annotation(annotation):
             raise CongruoError(f"The text has no {name}: no parser or tagger has run. {advice}")
-    if any(token.dep_ in _UNIVERSAL for token in doc):
+    if any(token.dep_ in language.foreign_relations for token in doc):
         raise CongruoError(
             f"The parse is in Universal Dependencies, not in spaCy's labels. {advice}"
         )

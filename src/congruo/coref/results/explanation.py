@@ -3,25 +3,39 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from congruo.coref.decoding.settling import Settlement
+import numpy as np
+
+from congruo.coref.decoding.evidence import Evidence
+from congruo.coref.decoding.offers import Offer, firmly_linked, propose
+from congruo.coref.decoding.settling import Options, Settlement
 from congruo.coref.decoding.units import OverUnits
-from congruo.coref.mentions.markables import Markable
-from congruo.coref.scorers.base import Offer
+from congruo.coref.decoding.verdicts import Verdict
+from congruo.coref.mentions.markable import Markable
+from congruo.coref.rules.base import Mask
+from congruo.coref.scorers.base import Ranking
 from congruo.document import Link, Mention
 from congruo.solve.constraints import Constraint
+from congruo.solve.problem import SEED
+
+_NO_RULE: dict[str | None, str] = {
+    "model": "The model did not find a link between them likely enough.",
+    "min_confidence": "Their link is below the least confidence.",
+    "decoder": "The decoder found a cheaper or better-bound partition without their link.",
+}
 
 
 @dataclass(frozen=True)
 class Explanation:
     """Print it, or read its fields.
 
-    If `same`, `links` lead from `first` to `second`. If not, `constraint` names the rule that keeps
-    their entities apart and `conflict` has the mentions that break it; `proposed` is the best link
-    between the entities that was on offer.
+    If `same`, `links` lead from `first` to `second`. If not, `cause` names the rule that keeps
+    their entities apart, or is "model", "min_confidence" or "decoder". A constraint is also in
+    `constraint`, and `conflict` has the mentions that break it. `proposed` is the best link
+    between the entities that was on offer, or that the rule removed.
     """
 
     first: Mention
@@ -31,21 +45,26 @@ class Explanation:
     constraint: str | None = None
     conflict: list[Mention] = field(default_factory=list)
     proposed: Link | None = None
+    cause: str | None = None
 
     def __str__(self) -> str:
         verdict = "are one entity." if self.same else "are different entities."
         lines = [f"{_show(self.first)} and {_show(self.second)} {verdict}"]
         lines += [f"  {_show_link(link)}" for link in self.links]
+        return "\n".join(lines if self.same else [*lines, *(f"  {x}" for x in self._why_not())])
+
+    def _why_not(self) -> Iterator[str]:
+        link = _show_link(self.proposed) if self.proposed else ""
         if self.constraint:
             *others, last = map(_show, self.conflict)
-            lines.append(f"  {self.constraint} keeps {', '.join(others)} apart from {last}.")
-        elif not self.same:
-            lines.append("  No constraint keeps them apart.")
-        if self.proposed:
-            lines.append(f"  The best link on offer was {_show_link(self.proposed)}.")
-        elif not self.same:
-            lines.append("  The model did not find a link between them likely enough to offer.")
-        return "\n".join(lines)
+            yield f"{self.constraint} keeps {', '.join(others)} apart from {last}."
+        elif self.cause not in _NO_RULE:
+            yield f"The rule “{self.cause}” removes the link {link}."
+            return
+        else:
+            yield f"No rule keeps them apart. {_NO_RULE[self.cause]}"
+        if link:
+            yield f"The best link on offer was {link}."
 
 
 def _show(mention: Mention) -> str:
@@ -59,8 +78,9 @@ def _show_link(link: Link) -> str:
 def explain(
     a: int,
     b: int,
-    markables: Sequence[Markable],
-    settlement: Settlement,
+    evidence: Evidence,
+    options: Options,
+    settled: Settlement,
     mention: Callable[[int], Mention],
 ) -> Explanation:
     """Explain what became of two markables."""
@@ -68,28 +88,94 @@ def explain(
     def link(offer: Offer) -> Link:
         return Link(mention(offer.i), mention(offer.j), offer.reason, offer.confidence)
 
-    ours, theirs = (next(set(c) for c in settlement.clusters if m in c) for m in (a, b))
+    ours, theirs = (next(set(c) for c in settled.clusters if m in c) for m in (a, b))
     if b in ours:
         return Explanation(
-            mention(a), mention(b), True, list(map(link, _path(a, b, settlement.links)))
+            mention(a), mention(b), True, list(map(link, _path(a, b, settled.links)))
         )
-    across = [
-        offer
-        for offer in settlement.offers
-        if (offer.i in ours and offer.j in theirs) or (offer.j in ours and offer.i in theirs)
+    offered = _across(settled.offers, ours, theirs)
+    constraint, conflict = _refusal(a, b, ours, theirs, evidence.analysis.markables, settled)
+    cause, offer = constraint, next(iter(offered), None)
+    if cause is None:
+        cause, offer = _missing_link(ours, theirs, offered, evidence, options, settled)
+    clash = [mention(markable.index) for markable in conflict]
+    proposed = link(offer) if offer else None
+    return Explanation(mention(a), mention(b), False, [], constraint, clash, proposed, cause)
+
+
+def _across(offers: Iterable[Offer], ours: set[int], theirs: set[int]) -> list[Offer]:
+    """The offers between two entities, the surest first."""
+    found = [
+        o for o in offers if (o.i in ours and o.j in theirs) or (o.j in ours and o.i in theirs)
     ]
-    proposed = link(max(across, key=lambda offer: offer.confidence)) if across else None
-    # The two asked about come first, and then their nearest fellows.
+    return sorted(found, key=lambda offer: -offer.confidence)
+
+
+def _refusal(
+    a: int,
+    b: int,
+    ours: set[int],
+    theirs: set[int],
+    markables: Sequence[Markable],
+    settled: Settlement,
+) -> tuple[str | None, list[Markable]]:
+    """The constraint whose conflict lies closest to the two that were asked about."""
     sides = [
         [markables[m] for m in sorted(members, key=lambda m: abs(m - own))]
         for own, members in ((a, ours), (b, theirs))
     ]
-    found = [(rule.name, _conflict(rule, *sides)) for rule in settlement.rules]
+    found = [(rule.name, _conflict(rule, *sides)) for rule in settled.constraints]
     refusals = [(name, conflict) for name, conflict in found if conflict]
     asked = {markables[a], markables[b]}
-    name, conflict = min(refusals, key=lambda r: len(set(r[1]) - asked), default=(None, []))
-    clash = [mention(markable.index) for markable in conflict]
-    return Explanation(mention(a), mention(b), False, [], name, clash, proposed)
+    return min(refusals, key=lambda r: len(set(r[1]) - asked), default=(None, []))
+
+
+def _missing_link(
+    ours: set[int],
+    theirs: set[int],
+    offered: list[Offer],
+    evidence: Evidence,
+    options: Options,
+    settled: Settlement,
+) -> tuple[str, Offer | None]:
+    """Why there is no link, if no constraint refuses one."""
+    if seeds := [offer for offer in offered if offer.cost <= SEED]:
+        sure = seeds[0].confidence >= options.min_confidence
+        return "decoder" if sure else "min_confidence", seeds[0]
+    # Ask what would have been offered with no rule that removes links.
+    harmless = [_without_removals(verdict) for verdict in evidence.verdicts]
+    everything = (
+        np.ones_like(settled.admitted) if evidence.analysis.given is None else settled.admitted
+    )
+    for admitted in (settled.admitted, everything):
+        for offer in _across(propose(evidence, harmless, admitted).offers, ours, theirs):
+            if offer.cost <= SEED and (rule := _remover(offer, evidence, settled.admitted)):
+                return rule, offer
+    return "model", next(iter(offered), None)
+
+
+def _without_removals(verdict: Verdict) -> Verdict:
+    """A firm link removes its pronoun's other ones."""
+    return verdict._replace(banned=None, links=[] if verdict.rule.cost == 0 else verdict.links)
+
+
+def _remover(offer: Offer, evidence: Evidence, admitted: Mask) -> str | None:
+    """A rule that takes this link, or some of its weight, away."""
+    markables, scored = evidence.analysis.markables, evidence.scores.antecedents
+    slots = scored.candidates[offer.j] == offer.i
+    fellows = slots
+    if isinstance(scored, Ranking):  # a link has the weight of its antecedent's whole draft entity
+        fellows = np.isin(scored.drafts[offer.j], scored.drafts[offer.j, slots])
+    for own in (slots, fellows):
+        ends = [m for m in (offer.j, offer.i, *scored.candidates[offer.j, own]) if m >= 0]
+        left_out = [markables[m] for m in ends if not admitted[m]]
+        for verdict in evidence.verdicts:
+            rule, banned = verdict.rule, verdict.banned
+            bans = banned is not None and not rule.spares_favourite and banned[offer.j, own].any()
+            settles = any(mask[offer.j] for mask in firmly_linked(markables, [verdict], admitted))
+            if bans or settles or any(map(rule.excludes, left_out)):
+                return rule.name
+    return None
 
 
 def _path(start: int, goal: int, links: Iterable[Offer]) -> list[Offer]:

@@ -5,31 +5,12 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Mapping, Sequence
 
-from congruo.coref.lang.lexicon import CLASSES
-from congruo.coref.lang.readings import ANY
 from congruo.coref.mentions.analysis import Analysis
-from congruo.coref.mentions.markables import Markable, conjuncts
+from congruo.coref.mentions.markable import Markable
+from congruo.coref.mentions.markables import conjuncts
 
 _LONGEST_NAME = 8  # words; a longer phrase is cut after its head
 _PHRASES = ("noun", "name", "coordination")
-_CATEGORIES = ("person", "group", "place", "time")
-
-
-def category(members: Sequence[Markable]) -> str:
-    """What most of an entity's mentions say that it is."""
-    votes = dict.fromkeys(("thing", *_CATEGORIES), 0.0)
-    for m in members[:50]:
-        if m.pronoun is None:
-            for name in _CATEGORIES:
-                votes[name] += m.traits[name]
-            votes["thing"] += sum(m.traits[name] for name in CLASSES if name not in _CATEGORIES)
-        elif m.person in (1, 2):
-            votes["group" if m.family == "we" else "person"] += 1
-        elif m.family in ("he", "she"):
-            votes["person"] += 0.3  # a German pronoun's gender may be only grammatical
-    best = max(votes, key=votes.__getitem__)
-    several = any(m.kind == "coordination" for m in members[:50])
-    return "group" if best == "person" and several else best
 
 
 class Namer:
@@ -63,15 +44,17 @@ class Namer:
         """What can stand in a pronoun's place. *I* and *you* stay: their verbs would not fit."""
         if pronoun.kind in ("reflexive", "relative") or pronoun.family == "this":
             return None
-        if pronoun.person not in (0, 3) or self._addresses(pronoun, entity):
+        if not pronoun.is_third_person or self._addresses(pronoun, entity):
             return None
         possessor = pronoun.kind == "possessive" or pronoun.head.rel == "poss"
-        return self.name(entity, "Gen" if possessor else self._analysis.language.case(pronoun.head))
+        return self.name(
+            entity, "Gen" if possessor else self._analysis.language.phrasing.case(pronoun.head)
+        )
 
     def _addresses(self, pronoun: Markable, entity: int) -> bool:
         """A *Sie* that opens a sentence is the polite one if it fits its entity in no other way."""
         members = self._members[entity][:20] if pronoun.person == 0 else []
-        spoken = pronoun.readings == ANY
+        spoken = pronoun.may_be_polite
         return any(m.person == 2 or (spoken and not m.likely & pronoun.likely) for m in members)
 
     def _make(self, entity: int, case: str) -> str | None:
@@ -79,15 +62,19 @@ class Namer:
         if entity in self._known:
             return self._plain(self._known[entity], case)
         if entity in self._parts:
-            shared = case == "Gen" and language.shared_possessive
+            shared = case == "Gen" and language.phrasing.shared_possessive
             names = [self.name(part, "Nom" if shared else case) for part in self._parts[entity]]
-            listed = f"{', '.join(map(str, names[:-1]))} {language.conjunction} {names[-1]}"
-            return (language.possessive(listed) if shared else listed) if all(names) else None
+            listed = (
+                f"{', '.join(map(str, names[:-1]))} {language.phrasing.conjunction} {names[-1]}"
+            )
+            return (
+                (language.phrasing.possessive(listed) if shared else listed) if all(names) else None
+            )
         best = _best(self._members[entity])
         return None if best is None else self._phrase(best, case)
 
     def _plain(self, name: str, case: str) -> str:
-        return self._analysis.language.possessive(name) if case == "Gen" else name
+        return self._analysis.language.phrasing.possessive(name) if case == "Gen" else name
 
     def _phrase(self, markable: Markable, case: str) -> str:
         tokens, head, language = self._analysis.parse.tokens, markable.head, self._analysis.language
@@ -99,7 +86,7 @@ class Namer:
             heads += conjuncts(head)
         elif markable.kind == "name" and head.pos == "PROPN" and head.entity == "person":
             first, last = min(parts), max(parts)
-        elif len(parts) > 1 and head.pos == "NOUN" and head.lower not in language.titles:
+        elif len(parts) > 1 and head.pos == "NOUN" and head.lower not in language.people.titles:
             name = "".join(" " * t.space_before + t.form for t in tokens[parts[1] : parts[-1] + 1])
             return self._plain(name.strip(), case)  # die Bäckerin Helene Brandt
         elif last - first >= _LONGEST_NAME:
@@ -108,11 +95,11 @@ class Namer:
             last -= 1
         forms = {token: token.form for token in tokens[first : last + 1]}
         opening = tokens[first]
-        if opening.form.istitle() and not language.always_capital(opening):
+        if opening.form.istitle() and not language.phrasing.always_capital(opening):
             forms[opening] = opening.lower
         for token in forms.keys() & self._pronouns.keys():
             forms[token] = self.for_pronoun(*self._pronouns[token]) or forms[token]
-        language.inflect([h for h in heads if h in forms], forms, case)
+        language.phrasing.inflect([h for h in heads if h in forms], forms, case)
         return "".join(" " * t.space_before + form for t, form in forms.items() if form).strip()
 
 

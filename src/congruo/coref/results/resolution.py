@@ -2,38 +2,44 @@
 
 from __future__ import annotations
 
+import pickle
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import replace
-from typing import Any
+from dataclasses import fields, replace
+from typing import Any, SupportsIndex
 
 from congruo.coref.decoding.corrections import Corrections
+from congruo.coref.decoding.deciding import decide
 from congruo.coref.decoding.evidence import Evidence
-from congruo.coref.decoding.settling import Options, Settlement, settle
+from congruo.coref.decoding.settling import Options, Said, Settlement
+from congruo.coref.mentions.categories import category
 from congruo.coref.mentions.lookup import Reference, offsets
 from congruo.coref.results.explanation import Explanation, explain
-from congruo.coref.results.naming import Namer, category
-from congruo.coref.results.rewriting import Rewriting, rewrite
-from congruo.document import Document, Entity, Link, Mention, text_order
+from congruo.coref.results.naming import Namer
+from congruo.coref.results.peopled import Peopled
+from congruo.coref.results.rewritable import Rewritable
+from congruo.coref.results.spans import final_mentions
+from congruo.document import Document, Entity, Link, Mention, Quotation, Word, text_order
 
 Pairs = Sequence[tuple[Reference, Reference]]
 
 
-class Resolution(Document):
+class Resolution(Rewritable, Peopled):
     """What a resolver returns.
 
     `links` has the reason for each link, `unbound` the pronouns that needed an antecedent and
-    found none, and `status` the decoder's. A pickled or copied one is a plain `Document`.
+    found none, and `status` the decoder's.
     """
 
-    def __init__(self, evidence: Evidence, options: Options) -> None:
-        analysis = evidence.analysis
+    def __init__(self, evidence: Evidence, options: Options, settled: Settlement) -> None:
+        source, analysis = evidence.document, evidence.analysis
         words, sentences = analysis.parse.words, analysis.parse.sentences
-        super().__init__(evidence.text, analysis.language.code, evidence.id, [], words, sentences)
-        self._evidence, self._options = evidence, options
-        self._settlement = settled = settle(evidence, options)
+        super().__init__(source.text, analysis.language.code, source.id, [], words, sentences)
+        self.markup = source.markup
+        self.blocks, self.chapters = analysis.parse.blocks, analysis.parse.chapters
+        self._evidence, self._options, self._settlement = evidence, options, settled
         chains = _listed(evidence, settled, options.singletons)
         chosen = [m for chain in chains for m in chain] + settled.unbound
-        self._mentions = found = evidence.mentions(chosen) if chosen else {}
+        self._mentions = found = final_mentions(evidence, chosen)
         self._make_entities(chains)
         self.status = settled.status
         self.unbound = [found[m] for m in settled.unbound if m in found]
@@ -68,21 +74,7 @@ class Resolution(Document):
             )
             for k, chain in enumerate(chains)
         ]
-
-    def resolved_text(self) -> str:
-        """The text with third-person pronouns replaced by their entities' names."""
-        return self.rewrite().text
-
-    def rewrite(self) -> Rewriting:
-        """The same, with a map from its offsets to the original's."""
-        markables = self._evidence.analysis.markables
-        names = [
-            (self._evidence.mention(m, (m.head.index, m.head.index)), self._namer.for_pronoun(m, k))
-            for k, chain in enumerate(self._chains)
-            for m in map(markables.__getitem__, chain)
-            if m.pronoun
-        ]
-        return rewrite(self.text, [(pronoun, name) for pronoun, name in names if name])
+        self.quotations = [_quotation(said, place, analysis.parse.words) for said in settled.said]
 
     def explain(self, a: Reference, b: Reference) -> Explanation:
         """Why two mentions are one entity, or are not.
@@ -92,8 +84,8 @@ class Resolution(Document):
         """
         first, second = (self._evidence.lookup.find(self._precise(end)) for end in (a, b))
         later = second[1:] if a == b and second[1:] else second
-        markables = self._evidence.analysis.markables
-        return explain(first[0].index, later[0].index, markables, self._settlement, self._mention)
+        decoded = (self._evidence, self._options, self._settlement)
+        return explain(first[0].index, later[0].index, *decoded, self._mention)
 
     def _mention(self, index: int) -> Mention:
         markable = self._evidence.analysis.markables[index]
@@ -122,11 +114,21 @@ class Resolution(Document):
             for pairs in (added.must_link, added.cannot_link)
         )
         corrections = self._options.corrections + Corrections(must, cannot, added.entities)
-        return Resolution(self._evidence, replace(self._options, corrections=corrections))
+        options = replace(self._options, corrections=corrections)
+        return Resolution(self._evidence, options, decide(self._evidence, options))
 
-    def __reduce__(self) -> tuple[Any, ...]:
-        fields = (self.entities, self.words, self.sentences, self.links)
-        return Document, (self.text, self.lang, self.id, *fields)
+    def _plain(self) -> Document:
+        """Without the evidence, which is far larger than the result."""
+        return Document(**{part.name: getattr(self, part.name) for part in fields(Document)})
+
+    def __reduce_ex__(self, protocol: SupportsIndex) -> Any:
+        """With a user's rule that cannot be pickled, only the plain document can be."""
+        verdicts = self._evidence.verdicts
+        try:
+            pickle.dumps([(type(v.constraint), v.rule) for v in verdicts])
+        except (pickle.PicklingError, AttributeError, TypeError):
+            return Document, tuple(getattr(self, part.name) for part in fields(Document))
+        return super().__reduce_ex__(protocol)
 
     def _repr_html_(self) -> str:
         from congruo.integrations.page import notebook_view
@@ -135,12 +137,26 @@ class Resolution(Document):
 
 
 def _listed(evidence: Evidence, settled: Settlement, singletons: bool) -> list[list[int]]:
-    """The clusters that become entities. A group and its members do even with one mention."""
-    markables, admitted = evidence.analysis.markables, evidence.admitted()
+    """The clusters that become entities.
+
+    Groups, their members and speakers need just one mention.
+    """
+    admitted = evidence.admitted
     wanted = {m for pronoun, members in settled.groups for m in (pronoun, *members)}
+    wanted.update(
+        m for said in settled.said for m in (said.speaker, *said.addressees) if m is not None
+    )
 
     def alone(m: int) -> bool:
         sure = evidence.analysis.given is not None or m in settled.named
-        return bool(admitted[m]) and (sure or evidence.scorer.is_mention(markables[m]))
+        return bool(admitted[m]) and (sure or bool(evidence.scores.is_mention[m]))
 
     return [c for c in settled.clusters if c[1:] or c[0] in wanted or (singletons and alone(c[0]))]
+
+
+def _quotation(said: Said, place: Mapping[int, int], words: Sequence[Word]) -> Quotation:
+    """`place` gives each listed markable's place among the entities."""
+    speaker = place[said.speaker] + 1 if said.speaker in place else None
+    addressees = tuple(dict.fromkeys(place[m] + 1 for m in said.addressees if m in place))
+    start, end = words[said.first].start, words[said.last].end
+    return Quotation(start, end, speaker, addressees, said.confidence)

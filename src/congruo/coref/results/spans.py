@@ -1,17 +1,31 @@
-"""Give mentions their final spans and heads."""
+"""Give mentions their final spans."""
 
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Container, Sequence
+from collections.abc import Iterable, Sequence
 
+from congruo.coref.decoding.evidence import Evidence
 from congruo.coref.lang.syntax import Token
-from congruo.coref.mentions.markables import Markable
-from congruo.coref.rules.schemes import Scheme
+from congruo.coref.mentions.markable import Markable, Span
+from congruo.coref.rules.schemes import SCHEMES, Scheme
+from congruo.document import Mention
 
-Span = tuple[int, int]  # first and last word
 _NAME_PARTS = ("name", "compound", "det")
 _OPENING, _CLOSING = "([{„“‚‘«»", ")]}“”‘’»«"
+
+
+def final_mentions(evidence: Evidence, indices: Iterable[int]) -> dict[int, Mention]:
+    """These markables with their final spans. One whose span another took is left out."""
+    analysis, scheme = evidence.analysis, SCHEMES[evidence.scheme]
+    markables = [analysis.markables[index] for index in sorted(set(indices))]
+    spans: Iterable[Span | None]
+    if analysis.given is not None:
+        spans = [analysis.given.get(m, (m.left, m.right)) for m in markables]
+    else:
+        found, tokens = evidence.scores.spans.tolist(), analysis.parse.tokens
+        spans = untangle(markables, [adapt(m, found[m.index], tokens, scheme) for m in markables])
+    return {m.index: evidence.mention(m, s) for m, s in zip(markables, spans, strict=True) if s}
 
 
 def adapt(markable: Markable, span: Span, tokens: Sequence[Token], scheme: Scheme) -> Span:
@@ -73,14 +87,3 @@ def _clear_of(span: Span, head: int, others: list[Span]) -> Span:
         else:
             span = (span[0], other[0] - 1) if head < other[0] else (other[1] + 1, span[1])
     return span
-
-
-def ud_head(markable: Markable, span: Span, titles: Container[str]) -> int:
-    """The head by Universal Dependencies: a person's name hangs on its first word after titles."""
-    head = markable.head
-    parts = [
-        child.index
-        for child in head.children
-        if child.rel == "name" and span[0] <= child.index < head.index and child.lower not in titles
-    ]
-    return min(parts, default=head.index)

@@ -7,14 +7,16 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import combinations
 
+from congruo.coref.lang.base import Language
 from congruo.coref.lang.syntax import ARGUMENTS, VERBS, Token, subject_of
 from congruo.coref.mentions.analysis import Analysis
-from congruo.coref.mentions.markables import Markable, conjuncts
+from congruo.coref.mentions.markable import Markable
+from congruo.coref.mentions.markables import conjuncts
 from congruo.solve.constraints import Exclusion
 
 _MOST_CONJUNCTS = 20  # in a longer list, only neighbours are kept apart
-_ALSO_SUBJECTS = frozenset("er sie es".split())
-_COPULAS = frozenset("be become remain seem call name sein werden bleiben heißen nennen".split())
+_LONGEST_CLAUSE = 60  # markables
+_MOST_ARGUMENTS = 20  # of one verb; more are no sentence
 
 
 class Binding(Exclusion[Markable]):
@@ -43,33 +45,44 @@ class ClauseBound(Binding):
         super().__init__(analysis.markables)
 
     def exclusive(self, markables: Sequence[Markable]) -> Iterator[tuple[Markable, Markable]]:
-        arguments = defaultdict(list)
+        language = self.analysis.language
+        arguments: dict[Token, list[Markable]] = defaultdict(list)
         for markable in markables:
-            head, verb = markable.head, markable.head.head
-            # Dessen and deren are there to pick another possessor than the subject.
-            other = markable.kind == "demonstrative" and head.lower in ("dessen", "deren")
-            subject = self.analysis.by_head.get(subject_of(head.clause)) if other else None
-            if subject and subject.right < markable.left:
-                yield subject, markable
-            if verb is None or verb.pos not in VERBS or verb.lemma in _COPULAS:
+            yield from self._other_possessor(markable)
+            verb = markable.head.head
+            if verb is None or verb.pos not in VERBS or verb.lemma in language.copulas:
                 continue
-            # mich, dir and uns serve as reflexives too, and an address passes for an object.
-            reflexive = markable.kind == "reflexive" or (
-                markable.person in (1, 2) and markable.role != "subj"
-            )
-            if head.rel in ARGUMENTS and not reflexive and not markable.set_off:
+            if self._is_argument(markable) and len(arguments[verb]) < _MOST_ARGUMENTS:
                 arguments[verb].append(markable)
-            if markable.kind == "personal" and markable.person == 3 and self._is_object(head):
-                # "... oder weilt sie hier?" The parser can take a conjunct's subject for an object.
-                shares = verb.rel == "xcomp" or (
-                    verb.rel == "conj" and head.lower not in _ALSO_SUBJECTS
-                )
-                own = verb.child("subj") or (shares and subject_of(verb))
-                if subject := self.analysis.by_head.get(own or None):
-                    yield subject, markable
+            yield from self._object_pronoun(markable, verb)
         for clause in arguments.values():
             # Two phrases in one role are a parser's slip, often for an apposition.
             yield from ((a, b) for a, b in combinations(clause, 2) if a.role != b.role)
+
+    def _is_argument(self, markable: Markable) -> bool:
+        """*Me* and *us* can serve as reflexives, and an address passes for an object."""
+        oblique = not markable.is_third_person and markable.role != "subj"
+        reflexive = markable.kind == "reflexive" or oblique
+        return markable.head.rel in ARGUMENTS and not reflexive and not markable.set_off
+
+    def _other_possessor(self, markable: Markable) -> Iterator[tuple[Markable, Markable]]:
+        """Some possessives are there to pick another possessor than the subject."""
+        head, forms = markable.head, self.analysis.language.other_possessors
+        if markable.kind == "demonstrative" and head.lower in forms:
+            subject = self.analysis.by_head.get(subject_of(head.clause))
+            if subject and subject.right < markable.left:
+                yield subject, markable
+
+    def _object_pronoun(
+        self, markable: Markable, verb: Token
+    ) -> Iterator[tuple[Markable, Markable]]:
+        if markable.kind == "personal" and markable.person == 3 and self._is_object(markable.head):
+            # The parser can take a second conjunct's own subject for an object.
+            plain_object = markable.head.lower not in self.analysis.language.also_subjects
+            shares = verb.rel == "xcomp" or (verb.rel == "conj" and plain_object)
+            own = verb.child("subj") or (subject_of(verb) if shares else None)
+            if subject := self.analysis.by_head.get(own):
+                yield subject, markable
 
     def _is_object(self, pronoun: Token) -> bool:
         if pronoun.rel == "obl" and pronoun.child("case"):
@@ -79,6 +92,10 @@ class ClauseBound(Binding):
 
 class NpBound(Binding):
     """A noun phrase differs from its possessor, attributes and conjuncts: *her manager*."""
+
+    def __init__(self, analysis: Analysis) -> None:
+        self.language = analysis.language
+        super().__init__(analysis.markables)
 
     def exclusive(self, markables: Sequence[Markable]) -> Iterator[tuple[Markable, Markable]]:
         listed: dict[Markable, list[Markable]] = defaultdict(list)
@@ -90,7 +107,7 @@ class NpBound(Binding):
             restates = markable.head.rel in ("nmod", "compound") and (
                 markable.kind == "name" or parent.kind not in ("noun", "coordination")
             )
-            if parent.kind == "coordination" and _may_describe_one(parent):
+            if parent.kind == "coordination" and _may_describe_one(parent, self.language):
                 continue
             if parent.kind == "coordination" or not restates:
                 yield markable, parent
@@ -99,10 +116,28 @@ class NpBound(Binding):
                 listed[parent].append(markable)
 
 
-def _may_describe_one(coordination: Markable) -> bool:
+def _may_describe_one(coordination: Markable, language: Language) -> bool:
     """*She is a poet and a nurse*; or a mere comma, as in *Schwester, meine Schwester!*"""
     head = coordination.head
     joined = any(part.child("cc") for part in (head, *conjuncts(head)))
     preposition = head.child("case")
-    office = preposition is not None and preposition.lower in ("as", "als")
+    office = preposition is not None and preposition.lower in language.as_words
     return not joined or office or coordination.role == "pred"
+
+
+class SameClause(Binding):
+    """The paper's clause_bound: two markables of one clause differ.
+
+    Reflexives, possessives and appositions are exempt, and so are predicatives.
+    """
+
+    def __init__(self, analysis: Analysis) -> None:
+        super().__init__(analysis.markables)
+
+    def exclusive(self, markables: Sequence[Markable]) -> Iterator[tuple[Markable, Markable]]:
+        clauses = defaultdict(list)
+        for m in markables:
+            if m.kind not in ("reflexive", "possessive") and m.role not in ("appos", "pred"):
+                clauses[m.head.clause].append(m)
+        for members in clauses.values():
+            yield from combinations(members[:_LONGEST_CLAUSE], 2)

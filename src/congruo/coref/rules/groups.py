@@ -2,64 +2,65 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections.abc import Iterable, Sequence
 
 import numpy as np
-from numpy.typing import NDArray
 
 from congruo.coref.lang.readings import COLLECTIVE, PLURAL
 from congruo.coref.mentions.analysis import Analysis
-from congruo.coref.mentions.markables import Markable
-from congruo.coref.results.naming import category
+from congruo.coref.mentions.categories import category
+from congruo.coref.mentions.markable import Markable
+from congruo.coref.rules.base import Candidates, Group, Mask, Rule
 
 _SENTENCES, _MARKABLES = 2, 30  # how far back the members may be
 _MOST_MEMBERS = 3
 
 
-class Group(NamedTuple):
-    """A plural pronoun that opens its entity, and a markable for each of its members."""
-
-    pronoun: int
-    members: list[int]
-
-
-def find_groups(
-    analysis: Analysis, clusters: Sequence[Sequence[int]], admitted: NDArray[np.bool_]
-) -> list[Group]:
+class SplitAntecedents(Rule):
     """A *they* that has no antecedent takes the two or three people just before it."""
-    markables, groups = analysis.markables, []
-    cluster_of = {member: cluster for cluster in clusters for member in cluster}
-    for cluster in clusters:
-        pronoun = markables[cluster[0]]
-        if not admitted[pronoun.index] or not _all_plural_pronouns([markables[m] for m in cluster]):
+
+    name = "group"
+
+    def groups(
+        self, analysis: Analysis, clusters: Sequence[Sequence[int]], admitted: Mask
+    ) -> Iterable[Group]:
+        markables = analysis.markables
+        cluster_of = {member: cluster for cluster in clusters for member in cluster}
+        for cluster in clusters:
+            if admitted[cluster[0]] and _all_plural_pronouns([markables[m] for m in cluster]):
+                people = _people_before(markables[cluster[0]], markables, cluster_of, admitted)
+                if 1 < len(people) <= _MOST_MEMBERS:
+                    yield Group(cluster[0], people)
+
+
+def _people_before(
+    pronoun: Markable,
+    markables: list[Markable],
+    cluster_of: dict[int, Sequence[int]],
+    admitted: Mask,
+) -> list[int]:
+    """A markable for each; none if a plural stands among them."""
+    people: dict[int, Markable] = {}
+    for m in reversed(markables[max(0, pronoun.index - _MARKABLES) : pronoun.index]):
+        sentence = m.head.sentence
+        complete = len(people) > 1 and all(p.head.sentence > sentence for p in people.values())
+        if pronoun.head.sentence - sentence > _SENTENCES or complete:
+            break
+        if not admitted[m.index] or m.voice != pronoun.voice or not m.is_third_person:
             continue
-        people: dict[int, Markable] = {}
-        for m in reversed(markables[max(0, pronoun.index - _MARKABLES) : pronoun.index]):
-            back = pronoun.head.sentence - m.head.sentence
-            complete = len(people) > 1 and all(
-                p.head.sentence > m.head.sentence for p in people.values()
-            )
-            if back > _SENTENCES or complete:
-                break
-            if not admitted[m.index] or m.voice != pronoun.voice or m.person in (1, 2):
-                continue
-            entity = cluster_of[m.index]
-            kind = category([markables[k] for k in entity[:10]])
-            if kind not in ("person", "group") or _same_verb(m, pronoun):
-                continue
-            if m.likely == PLURAL or m.kind == "coordination":
-                people.clear()
-                break
-            if kind == "person":
-                people.setdefault(entity[0], m)
-        if 1 < len(people) <= _MOST_MEMBERS:
-            groups.append(Group(pronoun.index, sorted(m.index for m in people.values())))
-    return groups
+        entity = cluster_of[m.index]
+        kind = category([markables[k] for k in entity[:10]])
+        if kind not in ("person", "group") or _same_verb(m, pronoun):
+            continue
+        if m.likely == PLURAL or m.kind == "coordination":
+            return []
+        if kind == "person":
+            people.setdefault(entity[0], m)
+    return sorted(m.index for m in people.values())
 
 
 def _all_plural_pronouns(members: Sequence[Markable]) -> bool:
-    if not all(m.pronoun and m.person in (0, 3) for m in members):
+    if not all(m.pronoun and m.is_third_person for m in members):
         return False
     personal = members[0].kind in ("personal", "possessive")
     return personal and any(not m.readings & ~(PLURAL | COLLECTIVE) for m in members)
@@ -68,3 +69,23 @@ def _all_plural_pronouns(members: Sequence[Markable]) -> bool:
 def _same_verb(member: Markable, pronoun: Markable) -> bool:
     """In *Ida saw them*, Ida is none of them."""
     return pronoun.kind == "personal" and member.head.head is pronoun.head.head
+
+
+class OneOfSeveral(Rule):
+    """*They* can be one named person, but not where it could as well be two: *Ida met Tom.*"""
+
+    name = "one-of-several"
+
+    def bans(self, analysis: Analysis, candidates: Candidates) -> Mask:
+        markables = analysis.markables
+        named = np.array([bool(m.names) and m.traits["person"] > 0.5 for m in markables])
+        named &= [m.likely != PLURAL for m in markables]
+        individual = named | [m.family in ("he", "she") for m in markables]
+        sentence = np.array([m.head.sentence for m in markables])
+        callings = [m.names[-1] if m.names else f" {m.family}" for m in markables]
+        who = np.unique(callings, return_inverse=True)[1][candidates]
+        near = individual[candidates] & (sentence[:, None] - sentence[candidates] <= 2)
+        near &= candidates >= 0
+        first = np.take_along_axis(who, near.argmax(axis=1)[:, None], axis=1)
+        several = (near & (who != first)).any(axis=1) & [m.family == "they" for m in markables]
+        return several[:, None] & individual[candidates]

@@ -2,59 +2,98 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
-from congruo.coref.mentions.markables import Markable
+from congruo.coref.mentions.markable import Markable
+from congruo.coref.rules.admission import NoCompoundParts, NoPredicatives, NoReflexives, NoRelatives
+from congruo.coref.rules.agreement import (
+    Agreement,
+    GrammaticalGender,
+    LikelyAgreement,
+    SemanticClass,
+)
+from congruo.coref.rules.base import Constrains, Rule
+from congruo.coref.rules.binding import ClauseBound, NpBound, SameClause
+from congruo.coref.rules.cast import CAST
+from congruo.coref.rules.groups import OneOfSeveral, SplitAntecedents
+from congruo.coref.rules.modifiers import Contrast, Indefinite, Other
+from congruo.coref.rules.names import Acronym, Apposition, Names, RepeatedName, Siblings
+from congruo.coref.rules.pronouns import Bound, Cataphora, Reflexive, Relative, SeldomAlone
+from congruo.coref.rules.speech import (
+    Addressee,
+    Speaker,
+    SpeakerAfterQuote,
+    SpeakerAndHearer,
+    SpeakerLinks,
+)
+
+Rules = Sequence[Rule]
 
 
 @dataclass(frozen=True)
 class Scheme:
     """The rules of a scheme. A model that trained on it learns the rest from the corpus."""
 
-    links: tuple[str, ...] = ("speaker", "addressee", "reflexive")  # the rules that make links
-    bound: tuple[str, ...] = ("possessive",)  # the pronouns that need an antecedent
+    admission: Rules  # which markables are mentions
+    rules: Rules
     singletons: bool = False  # the corpus marks them, so a model can learn what they are
-    groups: bool = False  # a plural pronoun can stand for several entities
-    relatives: bool = False
-    reflexives: bool = True
-    predicatives: bool = True
-    indefinites: bool = True  # "a man" can take an antecedent
-    eager: bool = False  # a personal pronoun takes its best antecedent on less evidence
-    compounds: bool = True  # the first noun of "art museum"
     prepositions: bool = False  # inside the span
     clauses: bool = True  # relative clauses and appositions inside the span
 
     def admits(self, markable: Markable) -> bool:
         """Tell whether a markable can be a mention."""
-        if markable.kind == "relative":
-            return self.relatives
-        if markable.kind == "reflexive":
-            return self.reflexives
-        if markable.describes:
-            return self.predicatives
-        return self.compounds or markable.role != "compound" or markable.kind == "name"
+        return not any(rule.excludes(markable) for rule in self.admission)
 
+
+# Equations 4 to 6 of Klenner & Ailloud, and morphological and semantic agreement.
+PAPER: Rules = (
+    Constrains(SameClause),
+    Constrains(NpBound),
+    Constrains(Agreement()),
+    Constrains(SemanticClass()),
+    Bound("relative", "possessive"),
+)
+_SPEECH: Rules = (SpeakerLinks(), Addressee())
+_EVERYWHERE: Rules = (
+    Cataphora(),
+    SpeakerAfterQuote(),
+    SpeakerAndHearer(),
+    Siblings(),
+    Other(),
+    GrammaticalGender(),
+    LikelyAgreement(),
+    Constrains(ClauseBound),
+    Constrains(NpBound),
+    Constrains(Agreement()),
+    Constrains(SemanticClass()),
+    Constrains(Contrast),
+    Constrains(Names),
+    Constrains(Speaker),
+)
+_PLAIN: Rules = (*_SPEECH, Reflexive(), *_EVERYWHERE)
+_POSSESSIVES = Bound("possessive")
 
 SCHEMES = {
     "general": Scheme(
-        links=("speaker", "addressee", "relative", "reflexive", "apposition", "name", "acronym"),
-        bound=("possessive", "relative"),
-        groups=True,
-        relatives=True,
-        predicatives=False,
-        compounds=False,
+        (NoPredicatives(), NoCompoundParts()),
+        (
+            *_SPEECH,
+            *(Relative(), Reflexive(), Apposition(), RepeatedName(), Acronym()),
+            *_EVERYWHERE,
+            *(Indefinite(), OneOfSeveral(), SeldomAlone(), Bound("possessive", "relative")),
+            SplitAntecedents(),
+            *CAST,
+        ),
         clauses=False,
-        indefinites=False,
-        eager=True,
     ),
-    "gum": Scheme(singletons=True),
-    "ontonotes": Scheme(),
-    "litbank": Scheme(bound=(), singletons=True),
+    "gum": Scheme((NoRelatives(),), (*_PLAIN, _POSSESSIVES), singletons=True),
+    "ontonotes": Scheme((NoRelatives(),), (*_PLAIN, _POSSESSIVES)),
+    "litbank": Scheme((NoRelatives(),), _PLAIN, singletons=True),
     "pcc": Scheme(
-        links=("speaker", "addressee", "name", "acronym"),
-        reflexives=False,
+        (NoRelatives(), NoReflexives()),
+        (*_SPEECH, RepeatedName(), Acronym(), *_EVERYWHERE, Indefinite(), _POSSESSIVES),
         prepositions=True,
-        indefinites=False,
     ),
-    "gerdracor": Scheme(relatives=True),
+    "gerdracor": Scheme((), (*_PLAIN, _POSSESSIVES)),
 }

@@ -15,8 +15,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from congruo.coref.lang import LANGUAGES
-from congruo.coref.lang.lexicon import Lexicon
-from congruo.coref.rules.schemes import SCHEMES
+from congruo.coref.lang.lexicon import LEXICON, Lexicon
+from congruo.coref.rules.schemes import PAPER, SCHEMES, Rules, Scheme
 from congruo.coref.scorers.neural.backend import Backend
 from congruo.coref.scorers.neural.encoder.context import Encoder
 from congruo.coref.scorers.neural.network import Network
@@ -25,7 +25,7 @@ from congruo.files import read_text, replacing
 
 FORMAT_VERSION = 1
 PACKAGED = Path(__file__).parents[2] / "models"
-CONFIG, WEIGHTS, LEXICON, CARD = "config.json", "weights.npz", "lexicon.npz", "README.md"
+CONFIG, WEIGHTS, CARD = "config.json", "weights.npz", "README.md"
 INSTANCES = "instances"  # a memory-based model's only weights
 CONTEXT_SCALE = "context_scale"  # among the weights: the mean and spread of an encoder's vectors
 
@@ -66,6 +66,22 @@ class Model:
         instances = self.weights[INSTANCES]
         return MemoryClassifier(self.neighbours or 1).fit(instances[:, :-1], instances[:, -1])
 
+    @property
+    def kind(self) -> str:
+        """Which scorer reads the weights."""
+        return "paper" if self.neighbours else "network"
+
+    def trained_scheme(self, scheme: str) -> Scheme:
+        """The one whose scores serve a scheme."""
+        return SCHEMES[self.schemes[scheme]]
+
+    def rules(self, scheme: str) -> Rules:
+        """Those that go with the model under a scheme."""
+        own = SCHEMES[scheme]
+        if self.kind == "paper":
+            return (*own.admission, *PAPER, *(r for r in own.rules if r.name == "group"))
+        return (*own.admission, *own.rules)
+
     def calibration_for(self, scheme: str) -> tuple[float, float]:
         """The scheme's own, else that of the scheme that serves it, else the mean of all."""
         slope, intercept = np.mean(list(self.calibration.values()) or [(1, 0)], axis=0).tolist()
@@ -77,7 +93,7 @@ class Model:
 
     def setting(self, scheme: str) -> list[int]:
         """The symbols that tell the network the scheme and the language."""
-        return [self.vocabulary[s] for s in setting_symbols(self.schemes[scheme], self.lang)]
+        return [self.vocabulary.get(s, 0) for s in setting_symbols(self.schemes[scheme], self.lang)]
 
     def save(self, folder: str | Path, card: str) -> None:
         """Write the folder, whole or not at all."""
@@ -99,7 +115,8 @@ class Model:
             (scratch / CONFIG).write_text(json.dumps(config, indent=1) + "\n", encoding="utf-8")
             (scratch / CARD).write_text(card, encoding="utf-8")
             np.savez_compressed(scratch / WEIGHTS, **halved)
-            shutil.copyfile(self.lexicon.path, scratch / LEXICON)
+            if self.lexicon.path is not None:
+                shutil.copyfile(self.lexicon.path, scratch / LEXICON)
 
 
 def _floats(array: NDArray[Any], kind: type) -> NDArray[Any]:
@@ -112,10 +129,14 @@ def setting_symbols(scheme: str, lang: str) -> list[str]:
 
 
 def check_replaceable(folder: str | Path) -> None:
-    """Refuse to overwrite anything but an empty folder, a model, or a lexicon that awaits one."""
+    """Refuse to overwrite anything but an empty folder or a model."""
     path = Path(folder)
     names = {entry.name for entry in path.iterdir()} if path.is_dir() else set()
-    if path.is_file() or names not in (set(), {LEXICON}, {CONFIG, WEIGHTS, LEXICON, CARD}):
+    if path.is_file() or names not in (
+        set(),
+        {CONFIG, WEIGHTS, CARD},
+        {CONFIG, WEIGHTS, LEXICON, CARD},
+    ):
         raise InputError(folder, None, "exists and is not just a model; choose a new folder")
 
 
@@ -156,7 +177,8 @@ def load_model(name: str | Path) -> Model:
         fits = neighbours or len(weights["word_symbols"]) == len(vocabulary) + 1
         if not fits or bool(neighbours) != (INSTANCES in weights):
             raise InputError(path, None, f"does not belong to the {CONFIG} beside it")
-        lexicon = Lexicon(path := folder / LEXICON)
+        lexicon = Lexicon(path) if (path := folder / LEXICON).exists() else LANGUAGES[lang].lexicon
+        lexicon.row("")
     except CongruoError:
         raise
     except json.JSONDecodeError as error:

@@ -8,7 +8,8 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from congruo.coref.lang import LANGUAGES, detect_language
+from congruo.coref.lang import LANGUAGES
+from congruo.coref.lang.detection import detect_language
 from congruo.coref.rules.schemes import SCHEMES
 from congruo.document import Document, Sentence
 from congruo.errors import CongruoError, InputError, require_choice

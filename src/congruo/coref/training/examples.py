@@ -11,11 +11,13 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from congruo.coref.decoding.verdicts import withheld
 from congruo.coref.lang.base import Language
 from congruo.coref.lang.lexicon import Lexicon
 from congruo.coref.mentions.alignment import Gold
 from congruo.coref.mentions.analysis import Analysis, analyse
 from congruo.coref.parsing.parser import parse
+from congruo.coref.rules.speech import SpeakerAfterQuote
 from congruo.coref.scorers.neural.encoder.context import Context
 from congruo.coref.scorers.neural.features.boundaries import Boundaries, Edges
 from congruo.coref.scorers.neural.features.candidates import candidates, far_candidates
@@ -97,7 +99,9 @@ def make_example(
     analysis, gold, chains = annotated
     table = Table(analysis)
     block = range(table.size)
-    options = candidates(table, far_candidates(table), block)
+    options = candidates(
+        table, far_candidates(table), block, withheld(analysis, [SpeakerAfterQuote()])
+    )
     numbers: dict[str, int] = {}
     entities = np.full(table.size, -1, np.int32)
     for index, mention in gold.items():

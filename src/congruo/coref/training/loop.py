@@ -12,9 +12,10 @@ import torch
 from numpy.typing import NDArray
 from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy, pad
 
+from congruo.coref.scorers.base import IMPOSSIBLE
 from congruo.coref.scorers.neural.features.boundaries import Boundaries
 from congruo.coref.scorers.neural.features.inputs import SPECIFIC_COLUMNS, Inputs
-from congruo.coref.scorers.neural.network import IMPOSSIBLE, Draft, Encoding, Network, Ranking
+from congruo.coref.scorers.neural.network import Draft, Encoding, Network, Pass
 from congruo.coref.training.checkpoint import Checkpoint
 from congruo.coref.training.examples import Example
 from congruo.coref.training.torch_backend import TorchBackend
@@ -127,7 +128,7 @@ def _loss(
     return links + 0.5 * mention + 0.3 * _span_loss(network, encoding, example, random)
 
 
-def _ranking_loss(ranking: Ranking, example: Example) -> torch.Tensor:
+def _ranking_loss(ranking: Pass, example: Example) -> torch.Tensor:
     """Minus the log of the probability of all right antecedents, or of none if there is none."""
     ours, theirs = example.entities[:, None], example.entities[ranking.candidates]
     right = (ours == theirs) & (ours >= 0) & (ranking.candidates >= 0)

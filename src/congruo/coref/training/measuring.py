@@ -3,11 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from congruo.coref.decoding.deciding import decide
+from congruo.coref.decoding.settling import Options
 from congruo.coref.resolver import Resolver
 from congruo.coref.results.resolution import Resolution
 from congruo.coref.scorers.model import Model
@@ -39,7 +42,7 @@ class HeldOut:
     """A corpus, parsed and scored once. Keys with trees go by head, others by partial match."""
 
     def __init__(self, model: Model, corpus: Corpus, keys: Sequence[ConlluDocument]) -> None:
-        self.corpus, self.keys = corpus, keys
+        self._model, self.corpus, self.keys = model, corpus, keys
         self.match = "head" if any(Trees(key).present for key in keys) else "partial"
         resolver, self._resolved = Resolver(model, corpus.scheme), list[Resolution]()
         for key in keys:
@@ -50,7 +53,12 @@ class HeldOut:
 
     def decoded(self) -> list[Resolution]:
         """Under the model's present settings."""
-        return [resolved.correct() for resolved in self._resolved]
+        model, decoded = self._model, []
+        for resolved in self._resolved:
+            line = model.calibration_for(self.corpus.scheme)
+            evidence = replace(resolved._evidence, threshold=model.threshold, calibration=line)
+            decoded.append(Resolution(evidence, Options(), decide(evidence, Options())))
+        return decoded
 
     def counts(self, decoded: Sequence[Resolution], match: str) -> NDArray[np.float64]:
         pairs = zip(self.keys, decoded, strict=True)

@@ -9,11 +9,10 @@ from itertools import count
 import numpy as np
 
 from congruo.coref.lang import LANGUAGES
-from congruo.coref.lang.lexicon import Lexicon
 from congruo.coref.mentions.analysis import Analysis, analyse
 from congruo.coref.parsing.parser import parse
 from congruo.coref.rules.schemes import SCHEMES
-from congruo.coref.scorers.model import INSTANCES, LEXICON, PACKAGED, Model
+from congruo.coref.scorers.model import INSTANCES, Model
 from congruo.coref.training.corpora import Corpus, Report, offered_schemes, words_only
 from congruo.coref.training.instances import SETTINGS, make_instances
 from congruo.errors import CongruoError, require_choice
@@ -22,7 +21,7 @@ from congruo.formats.conllu import ConlluDocument
 
 def analysed(corpus: Corpus, report: Report) -> Iterator[tuple[ConlluDocument, Analysis]]:
     """Each document that has markables, analysed from its words and sentence breaks."""
-    language, lexicon = LANGUAGES[corpus.lang], Lexicon(PACKAGED / corpus.lang / LEXICON)
+    language, lexicon = LANGUAGES[corpus.lang], LANGUAGES[corpus.lang].lexicon
     documents = corpus.read()
     for number, source in enumerate(documents, 1):
         analysis = analyse(parse(words_only(source), language), language, lexicon)
@@ -52,6 +51,6 @@ def train_memory(
         raise CongruoError("No two coreferent noun phrases or pronouns lie within three sentences.")
     training = {"corpora": data, "preset": "paper", "mentions": setting}
     schemes = offered_schemes({corpus.scheme for corpus in corpora})
-    lexicon = Lexicon(PACKAGED / lang / LEXICON)
+    lexicon = LANGUAGES[lang].lexicon
     weights = {INSTANCES: np.asfortranarray(instances)}  # columns compress better than rows
     return Model(lang, schemes, dict(symbols), weights, lexicon, training, neighbours=k)

@@ -10,7 +10,7 @@ from typing import Any
 
 from congruo.coref.lang import LANGUAGES
 from congruo.coref.lang.lexicon import Lexicon
-from congruo.coref.scorers.model import CONTEXT_SCALE, LEXICON, PACKAGED, Model, setting_symbols
+from congruo.coref.scorers.model import CONTEXT_SCALE, Model, setting_symbols
 from congruo.coref.scorers.neural.features.symbols import markable_symbols, word_symbols
 from congruo.coref.training import contexts
 from congruo.coref.training.corpora import Corpus, Report, offered_schemes
@@ -37,7 +37,7 @@ def train(
     require_extra("train", "Training", "torch")
     from congruo.coref.training.loop import Source, fit
 
-    lexicons = {corpus.lang: Lexicon(PACKAGED / corpus.lang / LEXICON) for corpus in corpora}
+    lexicons = {corpus.lang: LANGUAGES[corpus.lang].lexicon for corpus in corpora}
     texts = _read(corpora, lexicons, report)
     settings = [setting_symbols(corpus.scheme, corpus.lang) for corpus in corpora]
     vocabulary = _vocabulary([text for parts in texts for text in parts], settings)

@@ -4,10 +4,12 @@ from __future__ import annotations
 
 import re
 from collections.abc import Mapping, Sequence
-from types import MappingProxyType
 
-from congruo.coref.lang.base import Agreement, Language, Pronoun
-from congruo.coref.lang.de import inflection, tree, words
+from congruo.coref.lang.base import Agreement, Language, Pronoun, Tags
+from congruo.coref.lang.de import tree, words
+from congruo.coref.lang.de.people import GermanPeople
+from congruo.coref.lang.de.phrasing import GermanPhrasing
+from congruo.coref.lang.de.speech import GermanSpeech
 from congruo.coref.lang.de.words import HE, IT, SHE, THEY
 from congruo.coref.lang.readings import (
     ANY,
@@ -30,21 +32,30 @@ _PLAIN = str.maketrans({"ä": "a", "ö": "o", "ü": "u", "ß": "ss"})
 class German(Language):
     code = "de"
     pipeline = "de_core_news_md"
+    speech = GermanSpeech()
+    people = GermanPeople()
+    phrasing = GermanPhrasing()
     compounds = True
     grammatical_gender = True
-    common_words = words.COMMON
     determiners = words.DETERMINERS
-    speech_verbs = words.SPEECH_VERBS
-    titles = words.TITLES
     headings = words.HEADINGS
     contrasts = words.CONTRASTS
     others = frozenset("andere anderem anderen anderer anderes andre andren andrer".split())
     place_adverbs = frozenset({"hier", "dort"})
-    conjunction = "und"
-    shared_possessive = False
-    quotes = MappingProxyType(
-        {'"': '"“”', "„": '“”"', "“": '”"', "»": "«", "«": "»", "‚": "‘’'", "›": "‹", "``": "''"}
+    tags = Tags(
+        possessives={"PPOSAT"},
+        fused_articles={"APPRART"},
+        fragments={"TRUNC"},
+        question_pronouns={"PWS", "PWAT", "PWAV"},
     )
+    copulas = frozenset("sein werden bleiben heißen nennen".split())
+    as_words = frozenset({"als"})
+    clause_relatives = frozenset({"was"})
+    also_subjects = frozenset({"er", "sie", "es"})
+    other_possessors = frozenset({"dessen", "deren"})
+    foreign_relations = frozenset("obl obj flat cop nmod:poss nsubj:pass".split())
+    word_kinds = words.KINDS
+    genitive_ending = "s"
 
     def reshape(self, tokens: Sequence[Token]) -> None:
         tree.reshape(tokens)
@@ -80,9 +91,21 @@ class German(Language):
             *(child for child in verb.children if auxiliary and child.pos != "NOUN"),
         ]
         weather = any(part.lower.startswith(words.WEATHER_STEMS) for part in chain)
-        impersonal = weather or verb.lemma == "geben" or _is_set_phrase(verb)
+        impersonal = (
+            weather
+            or verb.lemma == "geben"
+            or (_is_set_phrase(verb) and not self._walks_round(verb))
+        )
         announces_clause = any(child.dep == "re" for child in token.children)
         return token.rel == "expl" or announces_clause or (token.rel == "subj" and impersonal)
+
+    def _walks_round(self, verb: Token) -> bool:
+        """*Es geht um den Tisch herum* and *um die Ecke* may well be said of a child."""
+        if verb.lemma not in ("gehen", "herumgehen"):
+            return False
+        around = [c for c in verb.children if (case := c.child("case")) and case.lower == "um"]
+        words_below = [*verb.children, *(part for noun in around for part in noun.children)]
+        return any(word.lower in words.ROUND for word in (*around, *words_below))
 
     def needs_reflexive(self, pronoun: Token) -> bool:
         return True
@@ -106,27 +129,6 @@ class German(Language):
             return Agreement(likely, likely)
         # Two nouns for one thing can differ in gender, so only number binds the whole set.
         return Agreement(SINGULAR | NEUTER_PERSON | collective if confirmed else ANY, likely)
-
-    def case(self, pronoun: Token) -> str:
-        if pronoun.lower in ("ihm", "ihr", "ihnen", "dem", "denen", "diesem", "jenem"):
-            return "Dat"
-        if pronoun.rel == "subj" or pronoun.lower == "er":
-            return "Nom"
-        ambiguous = pronoun.lower not in ("ihn", "sie", "es") and pronoun.morph.get("Case") == "Dat"
-        return "Dat" if ambiguous else "Acc"
-
-    def inflect(self, heads: Sequence[Token], forms: dict[Token, str], case: str) -> None:
-        for head in heads:
-            inflection.inflect(head, forms, case)
-
-    def possessive(self, name: str) -> str:
-        return inflection.possessive(name)
-
-    def always_capital(self, token: Token) -> bool:
-        of_a_place = (
-            token.tag == "ADJA" and token.lower.endswith("er") and token.lemma == token.lower
-        )
-        return token.pos in ("NOUN", "PROPN") or of_a_place or not token.initial
 
     def stem(self, token: Token) -> str:
         word = token.lower if token.pos == "PROPN" else token.lemma
@@ -212,3 +214,6 @@ def _d_pronoun(token: Token, kind: str) -> Pronoun:
     return Pronoun(
         kind, "who" if kind == "relative" else _FAMILIES.get(readings, "these"), 3, readings
     )
+
+
+LANGUAGE = German()

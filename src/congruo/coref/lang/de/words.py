@@ -10,6 +10,7 @@ from congruo.coref.lang.readings import (
     NEUTER_PERSON,
     PLURAL,
 )
+from congruo.metrics.errors import WordKinds
 
 HE = MASCULINE | NEUTER_PERSON
 SHE = FEMININE | NEUTER_PERSON
@@ -80,24 +81,6 @@ DETERMINERS = {
     for stem in stems.split()
     for end in ("", "e", "em", "en", "er", "es")
 } | dict.fromkeys("der die das den dem des".split(), "definite")
-COMMON = frozenset(
-    """der die das und ist nicht ein eine einen einem sie er es ich du wir zu mit sich auf für von
-    dem den des im auch als aber dass hatte wurde sind sein seine seinen ihr ihre ihren ihn ihm
-    nach bei aus wie noch sagte kam ging hallo guten ja nein""".split()
-)
-SPEECH_VERBS = frozenset(
-    """sagen fragen antworten rufen flüstern erwidern entgegnen meinen sprechen schreien murmeln
-    erklären betonen erzählen denken schreiben versetzen bemerken fahren fügen seufzen lachen
-    wiederholen bitten berichten warnen fordern klagen brummen stammeln beginnen unterbrechen
-    ergänzen behaupten versichern kritisieren erinnern so""".split()
-)
-TITLES = forms(
-    {
-        "herr herrn graf don": MASCULINE,
-        "frau gräfin donna": FEMININE,
-        "fräulein dr. dr prof. prof professor doktor": 0,
-    }
-)
 CONTRASTS = scales(
     """rot grün blau gelb schwarz weiß/weiss braun grau; erst zweit dritt viert fünft sechst siebt;
     link recht; ober unter; vorder hinter; inner äußer; nördlich südlich; östlich westlich;
@@ -120,4 +103,10 @@ IMPERSONAL = {
     "heißen": frozenset("dass daß".split()),
     "handeln": frozenset("um darum".split()),
 }
+ROUND = frozenset("herum rum ecke kurve biegung".split())  # with these, "gehen um" is a walk
 NEUTER_PEOPLE = frozenset("mädchen mädel fräulein weib frauenzimmer".split())
+KINDS = WordKinds(
+    speakers=frozenset(form for form, p in (PERSONAL | POSSESSIVE).items() if p.person in (1, 2)),
+    pronouns=frozenset(PERSONAL | POSSESSIVE).union(D_READINGS),
+    articles=frozenset("des ein eine einem einen einer eines im am zum zur vom".split()),
+)

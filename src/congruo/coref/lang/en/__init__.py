@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from types import MappingProxyType
 
-from congruo.coref.lang.base import Agreement, Language, Pronoun
+from congruo.coref.lang.base import Agreement, Language, Pronoun, Tags, forms
 from congruo.coref.lang.en import words
+from congruo.coref.lang.en.people import EnglishPeople
+from congruo.coref.lang.en.phrasing import EnglishPhrasing
+from congruo.coref.lang.en.speech import EnglishSpeech
 from congruo.coref.lang.readings import ANY, COLLECTIVE, FEMININE, HUMAN, MASCULINE, NEUTER, PLURAL
 from congruo.coref.lang.syntax import Token, promote_object
 
@@ -36,21 +38,35 @@ _RELATIONS = {
 class English(Language):
     code = "en"
     pipeline = "en_core_web_md"
+    speech = EnglishSpeech()
+    people = EnglishPeople()
+    phrasing = EnglishPhrasing()
     compounds = False
     grammatical_gender = False
-    common_words = words.COMMON
+    prior = 16.0  # set on the single sentences of the dev sets
     determiners = words.DETERMINERS
-    speech_verbs = words.SPEECH_VERBS
-    titles = words.TITLES
     headings = words.HEADINGS
     contrasts = words.CONTRASTS
     others = frozenset({"other", "another"})
     place_adverbs = frozenset({"here", "there"})
-    conjunction = "and"
-    shared_possessive = True
-    quotes = MappingProxyType(
-        {'"': '"”', "“": '”"', "``": "''\"", "«": "»", "‘": "’'", "'": "'’", "`": "'"}
+    tags = Tags(
+        possessive_marks={"POS"}, possessives={"PRP$"}, questions={"WDT", "WP", "WP$", "WRB"}
     )
+    entity_types = forms(
+        {
+            "PERSON": "person",
+            "ORG": "group",
+            "GPE LOC FAC": "place",
+            "DATE TIME": "time",
+            "NORP PRODUCT EVENT WORK_OF_ART LAW LANGUAGE": "other",
+        }
+    )
+    copulas = frozenset("be become remain seem call name".split())
+    as_words = frozenset({"as"})
+    clause_relatives = frozenset({"which"})
+    foreign_relations = frozenset("obl obj flat cop nmod:poss nsubj:pass".split())
+    word_kinds = words.KINDS
+    genitive_ending = "s"
 
     def reshape(self, tokens: Sequence[Token]) -> None:
         for token in tokens:
@@ -60,7 +76,7 @@ class English(Language):
             head = token.head
             if token.rel == "compound" and head is not None and head.pos == "PROPN":
                 one_name = token.entity == "person" and token.entity_start == head.entity_start
-                if one_name or token.lower in self.titles:
+                if one_name or token.lower in self.people.titles:
                     token.rel = "name"
         for token in tokens:
             if token.dep == "pobj" and token.head is not None and token.head.dep != "pobj":
@@ -136,28 +152,12 @@ class English(Language):
         sure = gendered and max(traits["male"], traits["female"]) >= 1
         return Agreement(likely | COLLECTIVE | NEUTER if sure else ANY, likely)
 
-    def case(self, pronoun: Token) -> str:
-        return "Nom"
-
-    def inflect(self, heads: Sequence[Token], forms: dict[Token, str], case: str) -> None:
-        for article in (head.child("det") for head in heads):
-            if article is not None and article in forms and article.lower in ("a", "an", "some"):
-                forms[article] = "the"
-        if case == "Gen":
-            last = next(reversed(forms))
-            plural = last.tag in ("NNS", "NNPS") and last.lower.endswith("s")
-            forms[last] += "'" if plural else "'s"
-
-    def possessive(self, name: str) -> str:
-        return f"{name}'s"
-
-    def always_capital(self, token: Token) -> bool:
-        nationality = token.pos == "ADJ" and token.lower.endswith(words.NATIONAL_ENDINGS)
-        return token.pos == "PROPN" or token.form == "I" or nationality or not token.initial
-
     def stem(self, token: Token) -> str:
         return token.lemma.removesuffix(".")
 
 
 def _has_article(token: Token) -> bool:
     return any(child.lower == "the" and child.index < token.index for child in token.children)
+
+
+LANGUAGE = English()

@@ -10,6 +10,7 @@ from congruo.coref.lang.readings import (
     NEUTER,
     PLURAL,
 )
+from congruo.metrics.errors import WordKinds
 
 _FAMILIES = {
     # family: person, readings, personal, possessive and reflexive forms
@@ -51,25 +52,6 @@ DETERMINERS = {
     }.items()
     for form in listed.split()
 }
-COMMON = frozenset(
-    """the and of to is that it he she they with for his her you are were this have has had not but
-    at by from on be been my we our their him them said would which who there i a all me us
-    can do does did what how when if or as its your one no yes some out up""".split()
-)
-SPEECH_VERBS = frozenset(
-    """say ask answer reply cry shout whisper tell add continue exclaim murmur mutter remark observe
-    call declare explain insist repeat return respond sigh laugh think write state note argue warn
-    demand inquire enquire begin protest suggest announce admit agree yell scream snap interrupt
-    comment conclude recall claim urge beg plead retort resume stammer growl gasp go""".split()
-)
-TITLES = forms(
-    {
-        "mr mr. sir lord monsieur uncle king prince": MASCULINE,
-        "mrs mrs. ms ms. miss lady madam madame aunt queen princess": FEMININE,
-        "dr dr. prof prof. professor captain colonel president senator judge rev.": 0,
-        "governor mayor doctor author minister secretary": 0,
-    }
-)
 CONTRASTS = scales(
     """red green blue yellow black white brown grey/gray orange purple pink;
     first second third fourth fifth sixth seventh eighth ninth tenth; left right; upper lower;
@@ -93,3 +75,10 @@ JUDGING = frozenset("important necessary essential vital crucial advisable wise"
 RAISING_VERBS = frozenset("seem appear happen turn occur follow".split())
 PLURAL_IN_SENSE = frozenset("people police folk cattle clergy".split())
 SINGULAR_IN_SENSE = frozenset("news series species means data media headquarters".split())
+KINDS = WordKinds(
+    speakers=frozenset(form for form, p in PRONOUNS.items() if p.person < 3) - {"'s"},
+    pronouns=frozenset(form for form, p in PRONOUNS.items() if p.person == 3).union(
+        DEMONSTRATIVES, RELATIVES
+    ),
+    articles=frozenset({"a", "an"}),
+)

@@ -13,6 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from congruo.coref.lang.lexicon import Lexicon
+from congruo.coref.scorers.base import IMPOSSIBLE, probabilities
 from congruo.coref.scorers.neural.backend import Array, Backend
 from congruo.coref.scorers.neural.features.boundaries import Boundaries
 from congruo.coref.scorers.neural.features.inputs import Inputs
@@ -21,7 +22,6 @@ from congruo.coref.scorers.neural.features.table import Column
 WORD, STATE, MARKABLE, PRODUCT, PAIR, FINE, EDGE = 128, 96, 192, 32, 96, 160, 32
 FINALISTS = 12
 CORE, MARGIN = 48, 8  # the LSTM reads windows of words, with context on both sides
-IMPOSSIBLE = -1e4
 CONTEXT = 0.3  # damps an encoder's many dimensions, which would otherwise learn too fast
 _WORDS_AT_ONCE = 100 * CORE
 
@@ -33,7 +33,7 @@ class Encoding(NamedTuple):
     markables: Array
 
 
-class Ranking(NamedTuple):
+class Pass(NamedTuple):
     """Candidates, -1 for none, and their scores: a row per markable."""
 
     candidates: Column
@@ -127,7 +127,7 @@ class Network:
         candidates: Column,
         features: NDArray[np.float32],
         draft: Draft,
-    ) -> tuple[Ranking, Ranking]:
+    ) -> tuple[Pass, Pass]:
         """Both passes for a block of markables. Blocks must come in text order."""
         ops = self.ops
         used, where = np.unique(np.maximum(candidates, 0), return_inverse=True)
@@ -167,7 +167,7 @@ class Network:
         )
         hidden = ops.relu(ops.linear("second.deeper", ops.dropout(hidden, 0.1), PAIR))
         fine = ops.linear("second.score", hidden, 1)[..., 0] + self._mask(finalists)
-        return Ranking(candidates, scores), Ranking(finalists, fine)
+        return Pass(candidates, scores), Pass(finalists, fine)
 
     def _compare(
         self, name: str, ours: Array, theirs: Array, where: Array, features: Array, size: int
@@ -196,10 +196,3 @@ class Network:
         hidden += ops.linear(f"{name}.head", ops.take(encoding.markables, which), EDGE)[:, None]
         scores = ops.linear(f"{name}.score", ops.relu(hidden), 1)[..., 0]
         return scores + ops.array(~options.allowed * IMPOSSIBLE)
-
-
-def probabilities(scores: NDArray[np.float32]) -> NDArray[np.float32]:
-    """Each candidate's probability. What a row lacks of 1 is that of having no antecedent."""
-    top = np.maximum(scores.max(axis=1, keepdims=True), 0)
-    odds = np.exp(np.maximum(scores - top, -60)) * (scores > IMPOSSIBLE / 2)
-    return odds / (odds.sum(axis=1, keepdims=True) + np.exp(-np.minimum(top, 60)))

@@ -1,1 +1,1 @@
-"""The configuration of Klenner & Ailloud: their features, window, learner and constraints."""
+"""The configuration of Klenner & Ailloud: their features, window and learner."""

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from congruo.coref.lang.lexicon import CLASSES
-from congruo.coref.mentions.markables import Markable
+from congruo.coref.mentions.markable import Markable
 from congruo.coref.scorers.neural.features.symbols import bucket
 
 WINDOW = 3  # sentences, the anaphor's own included

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -18,8 +17,6 @@ from congruo.coref.scorers.neural.features.table import Column, Table
 from congruo.errors import CongruoError
 
 BAND = 40  # attention is kept between a markable and this many before it
-_LONGEST_WORD = 12  # pieces
-_CLITICS = frozenset("'s n't 'll 've 're 'd 'm . , ; : ! ? ) ] ” %".split())
 
 
 @dataclass(frozen=True)
@@ -75,7 +72,7 @@ class Context(NamedTuple):
 
 def largest_dimensions(analysis: Analysis, transformer: Transformer, count: int) -> list[int]:
     """Those of the states, on the start of a text."""
-    pieces, _ = _pieces(analysis.parse.tokens, transformer)
+    pieces, _ = transformer.pieces.split(analysis.parse.tokens)
     sizes = np.abs(np.vstack(transformer.run(pieces[: transformer.longest]).states)).mean(axis=0)
     return sorted(np.argsort(-sizes)[:count].tolist())
 
@@ -83,7 +80,7 @@ def largest_dimensions(analysis: Analysis, transformer: Transformer, count: int)
 def read_context(analysis: Analysis, encoder: Encoder) -> Context:
     """Run the encoder over a document, window by window."""
     transformer, tokens = encoder.load(), analysis.parse.tokens
-    pieces, starts = _pieces(tokens, transformer)
+    pieces, starts = transformer.pieces.split(tokens)
     heads = np.array([m.head.index for m in analysis.markables])
     # A pronoun may attend to any word of a name.
     firsts = np.array([max(m.left, m.head.entity_start) for m in analysis.markables])
@@ -121,35 +118,13 @@ def _averager(begins: Column, ends: Column, size: int) -> csr_array:
 def _attention_between(
     reading: Reading, heads: Sequence[int], firsts: Column, begins: Column, ends: Column
 ) -> NDArray[np.float32]:
-    """Markables x markables x heads: from the pieces of a head word to those from a first word on."""
+    """Markables x markables x heads: from the pieces of a head word to those of a name."""
     size = len(reading.states[0]) - 2
     givers = _averager(begins, ends, size)
     takers = _averager(firsts, ends, size).sign()
     giving = np.unique(givers.indices)
     givers = givers[:, giving]
     return np.stack([givers @ (takers @ reading.attention(h, giving).T).T for h in heads], axis=-1)
-
-
-def _pieces(tokens: Sequence[Token], transformer: Transformer) -> tuple[list[int], Column]:
-    """The pieces, and where each word's begin. Tokenised text is spaced as running text is."""
-    pieces: list[int] = []
-    starts = [0]
-    for first in range(0, len(tokens), 1000):
-        text, ends, before = "", [], " "
-        for token in tokens[first : first + 1000]:
-            form = token.form[:60].encode(errors="replace").decode()
-            glued = not token.space_before and not (form[0].isalnum() and before[-1].isalnum())
-            text += " " * (not glued and token.lower not in _CLITICS) + (before := form)
-            ends.append(len(text))
-        encoded = transformer.tokenizer.encode(text, add_special_tokens=False)
-        owners = np.searchsorted(ends, [start for start, _ in encoded.offsets], side="right")
-        cuts = np.searchsorted(np.maximum.accumulate(owners), np.arange(len(ends) + 1)).tolist()
-        ids = encoded.ids or [0]
-        for a, b in pairwise(cuts):
-            # A word that lies inside another's piece gets a copy of that piece.
-            pieces += ids[a:b][:_LONGEST_WORD] or [ids[max(a - 1, 0)]]
-            starts.append(len(pieces))
-    return pieces, np.array(starts, np.int32)
 
 
 def _windows(

@@ -85,7 +85,7 @@ def build_graph(
     for number in range(layers):
         outputs += builder.layer(f"encoder.layer.{number}", state)
         state = outputs[-3]
-    shape = [1, "pieces", config["hidden_size"]]
+    shape: list[int | str] = [1, "pieces", config["hidden_size"]]
     graph = helper.make_graph(
         builder.nodes,
         "encoder",

@@ -16,6 +16,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from congruo.coref.parsing.pipelines import cache_folder
+from congruo.coref.scorers.neural.encoder.pieces import Pieces
 from congruo.errors import CongruoError, InputError, require_extra
 from congruo.files import read_text, replacing
 
@@ -35,7 +36,8 @@ class Reading(NamedTuple):
 
     def mean_state(self, layers: Sequence[int]) -> NDArray[np.float32]:
         """Pieces x width. Layers count from 1."""
-        return functools.reduce(np.add, (self.states[k - 1][1:-1] for k in layers)) / len(layers)
+        total: Any = functools.reduce(np.add, (self.states[k - 1][1:-1] for k in layers))
+        return total / len(layers)
 
     def attention(self, head: int, pieces: NDArray[np.intp]) -> NDArray[np.float32]:
         """How much some pieces attend to each piece. Heads count on from layer to layer."""
@@ -57,7 +59,6 @@ class Transformer:
         modules = ("huggingface_hub", "onnx", "onnxruntime", "safetensors", "tokenizers")
         require_extra("accurate", "A model with an encoder", *modules)
         from safetensors import SafetensorError, safe_open
-        from tokenizers import Tokenizer
 
         config_path, tokenizer_path, self._path = (_locate(name, f, revision) for f in _FILES)
         self._config = config = json.loads(read_text(config_path))
@@ -67,9 +68,7 @@ class Transformer:
         self.revision = None if Path(name).is_dir() else self._path.parent.name
         self.layers = min(layers, config["num_hidden_layers"])
         self.heads, self.width = config["num_attention_heads"], config["hidden_size"]
-        self.tokenizer = Tokenizer.from_file(str(tokenizer_path))
-        self.tokenizer.no_truncation()
-        self.tokenizer.no_padding()
+        self.pieces = Pieces(tokenizer_path)
         try:
             self._weights = safe_open(self._path, "np")
         except SafetensorError as error:

@@ -9,7 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from congruo.coref.mentions.analysis import Analysis
-from congruo.coref.mentions.markables import Markable, conjuncts
+from congruo.coref.mentions.markable import Markable
+from congruo.coref.mentions.markables import conjuncts
 
 REACH = (16, 40)  # words to the left and to the right, the head included
 

@@ -11,7 +11,8 @@ from collections.abc import Iterator
 
 from congruo.coref.lang.syntax import Token
 from congruo.coref.mentions.analysis import Analysis
-from congruo.coref.mentions.markables import Markable, opens_sentence
+from congruo.coref.mentions.markable import Markable
+from congruo.coref.mentions.markables import opens_sentence
 
 
 def bucket(number: int) -> int:

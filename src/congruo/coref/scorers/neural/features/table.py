@@ -13,7 +13,7 @@ from congruo.coref.lang.lexicon import TRAITS
 from congruo.coref.lang.readings import PLURAL
 from congruo.coref.lang.syntax import ARGUMENTS, Token, subject_of
 from congruo.coref.mentions.analysis import Analysis
-from congruo.coref.mentions.markables import Markable
+from congruo.coref.mentions.markable import Markable
 from congruo.coref.mentions.voices import speaker_name
 
 Column = NDArray[np.int32]
@@ -107,10 +107,6 @@ class Table:
         self.speaker_name = self._number(v.name.rpartition(" ")[2] for v in voices)
         self.addressee_name = self._number(v.name.rpartition(" ")[2] for v in answered)
         self.own_name = self._number(map(speaker_name, ms))
-        self.is_i = np.array([m.family == "I" for m in ms], bool)
-        self.sure_speaker = np.where(
-            [v.sure and v.kind == "quote" for v in voices], self.speaker, -1
-        )
 
     def _meaning(self, ms: list[Markable]) -> None:
         lexicon, tokens = self._analysis.lexicon, self._analysis.parse.tokens
