@@ -65,6 +65,18 @@ def test_a_rerun_goes_by_content_and_not_by_time(run, tmp_path):
     assert "1 files were done" in run("resolve", tmp_path / "jan", "-o", tmp_path / "out")[2]
 
 
+def test_a_file_is_written_before_the_next_is_resolved(run, corpus, tmp_path, monkeypatch):
+    written, resolve = [], Job.resolve
+
+    def counting(job, document):
+        written.append(len(outputs(tmp_path / "out")))
+        return resolve(job, document)
+
+    monkeypatch.setattr(Job, "resolve", counting)
+    run("resolve", corpus, "-o", tmp_path / "out")
+    assert written == [0, 1, 2, 3, 4, 5]
+
+
 def test_a_changed_model_makes_every_output_stale(run, corpus, tmp_path):
     model = shutil.copytree(ROOT / "src" / "congruo" / "models" / "en", tmp_path / "model")
     command = ["resolve", corpus, "-o", tmp_path / "out", "--model", model]

@@ -177,8 +177,11 @@ def _steps(
 
 
 def _good(results: Iterable[Item | _Mark], faults: list[_Mark]) -> Iterator[Item]:
+    """One file's items. Reading past its end would hold its output back for the next file."""
     for result in results:
         if isinstance(result, Item):
             yield result
-        elif result is _Mark.FAULT:
+        elif result is _Mark.END:
+            return
+        else:
             faults.append(result)
