@@ -21,7 +21,7 @@ from congruo.solve.knots import find_knots
 PATIENCE = 5  # moves without a new best, after which an attempt ends
 SLACK = 2.0  # how far below its best an attempt may fall, in attractive edges of mean weight
 MERGE_SLACK = 0.25  # the part of that which a merge may lose at once
-MOST_EVICTED = 2  # for one node
+MOST_EVICTED = 3  # for one node
 MOST_TARGETS = 8  # sets in which a bound mention is tried
 LEAST_KNOT = 1.5  # the mean size of knots for which a coarser search pays
 COARSE_SHARE = 0.6  # of the steps that are left

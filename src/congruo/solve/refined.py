@@ -30,10 +30,10 @@ from congruo.solve.sets import Sets
 Labels = NDArray[np.integer]
 
 # The steps that a search gets. They follow what Balas-First spends, and so grow linearly.
-LEAST_STEPS = 6_000
-STEPS_PER_MENTION = 40
-STEPS_PER_SEED = 20
-STEPS_PER_COUNTED_PAIR = 5
+LEAST_STEPS = 9_000
+STEPS_PER_MENTION = 30
+STEPS_PER_SEED = 16
+STEPS_PER_COUNTED_PAIR = 2
 
 
 class _Linked(NamedTuple):
