@@ -71,17 +71,19 @@ def highs(stated: Problem, extensional: bool) -> tuple[float, Clustering]:
 
 every = []
 for size in SIZES:
-    ratios, ours, equal, proven = [], [], 0, 0
+    ratios, ours, equal, proven, stopped = [], [], 0, 0, 0
     problems = [problem(analysis, size) for analysis in analyses]
     for stated in problems:
         seconds, optimum = timed(partial(decode, stated, "optimal", LIMIT))
         rival_seconds, rival = highs(stated, extensional=False)
         ours.append(seconds)
+        stopped += optimum.status == "time_limit"
         ratios.append(rival_seconds / seconds)
         if "time_limit" not in (optimum.status, rival.status):
             proven, equal = proven + 1, equal + math.isclose(optimum.cost, rival.cost, abs_tol=1e-6)
     every += ratios
     print(f"{size} mentions, {len(problems)} documents: optimal {1000 * median(ours):.1f} ms")
+    print(f"  proved {len(problems) - stopped}, the slowest run in {1000 * max(ours):.0f} ms")
     spread = f"{median(ratios):.1f} ({min(ratios):.1f} to {max(ratios):.1f})"
     print(f"  {spread} times as fast as the on-demand ILP in the median")
     print(f"  equal cost in {equal} of the {proven} that both proved")

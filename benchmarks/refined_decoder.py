@@ -2,7 +2,7 @@
 
 python benchmarks/refined_decoder.py
 
-The gap is what Balas-First costs beyond the optimum, summed over the problems that `optimal` proves.
+The gap is what Balas-First costs beyond the optimum, summed over the problems where that is proved.
 """
 
 from __future__ import annotations

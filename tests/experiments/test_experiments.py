@@ -30,7 +30,7 @@ def test_the_coreference_experiment_learns_an_easy_corpus(run, stories, tmp_path
     found, pictures = results(tmp_path / "out")
     assert pictures == {"figure-3.png", "figure-4.png"}
     for setting in ("all", "true"):
-        assert found[setting]["first_is_optimal"] == 9
+        assert found[setting]["first_is_optimal"] == found[setting]["refined_is_optimal"] == 9
         assert found[setting]["systems"]["first"]["ecm"]["f1"] == 1
         assert found[setting]["systems"]["no Agreement"]["conll"]["difference"] == [0, 0, 0]
 

@@ -54,6 +54,20 @@ def problems(draw, largest=7, bound=True):
     }
 
 
+def planted(n, entities, reach, seed):
+    """Costs that lie around 0.25 within an entity and 0.75 across, and a few true cannot-links."""
+    draw = random.Random(seed)
+    entity = draw.choices(range(entities), k=n)
+    near = [(i, j) for j in range(n) for i in range(max(0, j - reach), j)]
+    means = [0.25 if entity[i] == entity[j] else 0.75 for i, j in near]
+    costs = [min(max(draw.gauss(mean, 0.2), 0), 1) for mean in means]
+    return {
+        "n": n,
+        "pairs": [(*pair, cost) for pair, cost in zip(near, costs, strict=True)],
+        "cannot_link": draw.sample([(i, j) for i, j in near if entity[i] != entity[j]], n // 3),
+    }
+
+
 def partitions(n):
     """Every partition, as the first member of each mention's set."""
     if n == 0:

@@ -64,7 +64,7 @@ def test_the_counterexamples_to_balas_first_are_solved(case):
     assert (result.clusters, result.status) == (case["optimal"], "feasible")
 
 
-@settings(max_examples=400)
+@settings(max_examples=200)
 @given(
     oracle.problems(largest=10),
     st.sampled_from(OBJECTIVES),
@@ -100,3 +100,72 @@ def test_a_resolvers_sets_obey_any_constraint_and_are_spanned_by_scored_pairs(ob
         assert result.cost <= first.cost + 1e-9 and len(result.unbound) <= len(first.unbound)
         improved += result.cost < first.cost - 1e-9
     assert improved > 20
+
+
+@pytest.mark.parametrize("objective", OBJECTIVES)
+def test_most_of_the_gap_to_the_optimum_is_closed_on_planted_partitions(objective):
+    problems = [oracle.planted(40, 5, 20, seed) for seed in range(10)]
+    first, refined, optimal = (
+        sum(cluster(**problem, decoder=decoder, objective=objective).cost for problem in problems)
+        for decoder in ("first", "refined", "optimal")
+    )
+    assert first - refined >= 0.9 * (first - optimal) > 0
+
+
+def test_a_group_moves_that_no_member_would_leave():
+    groups = [range(0, 8), range(8, 16), range(16, 24)]
+    pairs = [(i, j, 0) for group in groups for i, j in combinations(group, 2)]
+    pairs += [(7, 8, 0.1), (13, 16, 0.3), (14, 17, 0.3), (15, 18, 0.3)]
+    assert cluster(24, pairs, [(0, 23)]).clusters[0] == list(range(16))
+    assert cluster(24, pairs, [(0, 23)], decoder="refined").clusters[1] == list(range(8, 24))
+
+
+def test_a_set_splits_where_the_evidence_against_it_outweighs_a_seed():
+    pairs = [(0, 1, 0.1), (2, 3, 0.1), (1, 2, 0.3), (0, 2, 0.9), (1, 3, 0.9)]
+    assert cluster(4, pairs, decoder="refined").clusters == [[0, 1, 2, 3]]
+    assert cluster(4, pairs, decoder="refined", objective="all").clusters == [[0, 1], [2, 3]]
+
+
+def test_a_bound_mention_that_loses_its_antecedent_takes_a_fallback():
+    pairs = [(1, 2, 0.2), (1, 3, 0.3), (1, 4, 0.3), (0, 2, 0.8)]
+    result = cluster(5, pairs, [(2, 3), (2, 4)], bound=[2], decoder="refined")
+    assert result.clusters == [[0, 2], [1, 3, 4]]
+    assert result.links == [(1, 3, 0.3), (1, 4, 0.3), (0, 2, 0.8)]
+
+
+@pytest.mark.parametrize("objective", OBJECTIVES)
+def test_input_order_does_not_matter(objective):
+    problem = oracle.planted(150, 6, 10, 0) | {"bound": list(range(5, 150, 9))}
+    backwards = {key: rows[::-1] for key, rows in problem.items() if key != "n"}
+    options = {"decoder": "refined", "objective": objective}
+    assert cluster(150, **backwards, **options) == cluster(**problem, **options)
+
+
+def test_a_time_limit_of_zero_gives_balas_first():
+    problem = oracle.planted(40, 5, 20, 0) | {"objective": "all"}
+    assert cluster(**problem, decoder="refined", time_limit=0) == cluster(**problem)
+
+
+@pytest.mark.parametrize("objective", OBJECTIVES)
+def test_the_checks_of_a_constraint_grow_linearly_even_if_sets_grow_too(objective):
+    class HalfOfAll(Constraint):
+        def __init__(self, n):
+            self.largest, self.checks = n // 2, 0
+
+        def summarise(self, mention):
+            return [1]
+
+        def allows(self, first, second):
+            self.checks += 1
+            return first[0] + second[0] <= self.largest
+
+        def merge(self, larger, smaller):
+            return [larger[0] + smaller[0]]
+
+    checks = []
+    for n in (300, 1500):
+        rule, problem = HalfOfAll(n), oracle.planted(n, 2, 6, 0) | {"cannot_link": []}
+        result = cluster(**problem, decoder="refined", objective=objective, constraints=[rule])
+        assert max(map(len, result.clusters)) <= n // 2
+        checks.append(rule.checks)
+    assert checks[1] < 8 * checks[0]

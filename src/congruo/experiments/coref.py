@@ -88,8 +88,9 @@ def _decode(
         return count_entities(instances.chains, [c for c in solution.clusters if len(c) > 1])
 
     whole = problem()
-    first, *steps, last = improvements(whole, deadline_after(time_limit))
-    solutions = {name: decode(whole, name) for name in ("closure", "linear")}
+    # The paper follows the search from Balas-First, so refined gives it no head start here.
+    first, *steps, last = improvements(whole, deadline_after(time_limit), local_search=False)
+    solutions = {name: decode(whole, name) for name in ("closure", "linear", "refined")}
     solutions |= {"first": first, "optimal": last}
     # The gold pairs among the seeds go first, so only a constraint can refuse them.
     forced = np.where((instances.labels == 1) & (costs <= SEED), 0, costs.clip(1e-9))
@@ -100,9 +101,10 @@ def _decode(
     labels = np.zeros(len(markables), np.intp)
     for label, members in enumerate(solutions["gold"].clusters):
         labels[members] = label
+    paid = {name: solutions[name].cost for name in ("first", "refined", "optimal")}
     return Text(
         {name: counted(solution) for name, solution in solutions.items()},
-        {"first": first.cost, "optimal": last.cost, "gold": whole.cost(labels)},
+        paid | {"gold": whole.cost(labels)},
         list(map(counted, steps)),
         last.status != "time_limit",
     )

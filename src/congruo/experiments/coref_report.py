@@ -14,7 +14,7 @@ from congruo.metrics.bootstrap import interval
 from congruo.metrics.scoring import summarise
 
 _TITLES = {"closure": "merged classifier output", "linear": "linear order", "first": "Balas-First"}
-_TITLES |= {"optimal": "optimal", "gold": "gold links forced"}
+_TITLES |= {"refined": "refined", "optimal": "optimal", "gold": "gold links forced"}
 _MEASURES = {"ecm": "ceafm", "conll": "conll"}
 _FEWEST_TEXTS = 3  # behind a point of Figure 4
 
@@ -31,7 +31,7 @@ def make_report(title: str, settings: Mapping[str, Sequence[Text]]) -> Report:
         systems = summary["systems"]
         paragraphs += [
             f"## {setting.capitalize()} mentions",
-            "Tables 2 and 3, the optimum, and the experiment of section 7:",
+            "Tables 2 and 3, the local search, the optimum, and the experiment of section 7:",
             _table({_TITLES[name]: systems[name] for name in _TITLES}),
             _optimality(summary),
             "Balas-First without one constraint:",
@@ -66,10 +66,22 @@ def _summary(texts: Sequence[Text]) -> dict[str, Any]:
         "texts": len(texts),
         "first_is_optimal": sum(text.proven and not text.steps for text in texts),
         "unproven": sum(not text.proven for text in texts),
+        **_refinement(texts),
         "gains": gains,
         "mean_gain": [final.mean(), *interval(final, np.mean)] if gains else None,
         "gold_costs_more": int((extra > 1e-9).sum()),
         "gold_costs_less": int((extra < -1e-9).sum()),
+    }
+
+
+def _refinement(texts: Sequence[Text]) -> dict[str, Any]:
+    """How near the local search comes to the optimum, in the texts where that is known."""
+    proven = [text.costs for text in texts if text.proven]
+    gap = sum(costs["first"] - costs["optimal"] for costs in proven)
+    closed = sum(costs["first"] - costs["refined"] for costs in proven)
+    return {
+        "refined_is_optimal": sum(abs(c["refined"] - c["optimal"]) < 1e-7 for c in proven),
+        "gap_closed": closed / gap if gap > 1e-7 else None,
     }
 
 
@@ -93,6 +105,13 @@ def _optimality(summary: Mapping[str, Any]) -> str:
         lines.append(
             f"In the {len(summary['gains'])} texts with a better solution, the best one changes "
             f"ECM F by {difference(*summary['mean_gain'])} on average."
+        )
+    lines.append(
+        f"The decoder refined reaches the proved optimum in {summary['refined_is_optimal']} texts."
+    )
+    if summary["gap_closed"] is not None:
+        lines.append(
+            f"It saves {summary['gap_closed']:.1%} of what Balas-First costs beyond the optimum."
         )
     more, less = summary["gold_costs_more"], summary["gold_costs_less"]
     lines.append(

@@ -53,7 +53,11 @@ class LocalSearch:
             self._try_entries(waiting)
             for label in self._sets_of(waiting):
                 self._try_merges(label)
-            waiting = sorted(self._changed.union(*(self.state.edges[u] for u in self._changed)))
+            waiting = self.unsettled()
+
+    def unsettled(self) -> list[int]:
+        """The nodes that have changed sets lately, and their neighbours."""
+        return sorted(self._changed.union(*(self.state.edges[node] for node in self._changed)))
 
     def bind(self, mention: int, antecedents: list[int]) -> None:
         """Meet a mention's need in the cheapest way that one attempt finds.
@@ -115,6 +119,8 @@ class LocalSearch:
             coarse = state.coarser(knots)
             LocalSearch(coarse, reserve).run(range(len(knots)))
             state.adopt(knots, coarse.labels)
+            if state.gain() <= TINY:  # the coarser search does not know the needs
+                state.undo()
             self._changed.update(state.commit())
 
     def _try_entries(self, nodes: list[int]) -> None:

@@ -6,6 +6,7 @@ would only stand in its way. Mentions that need an antecedent get one afterwards
 
 from __future__ import annotations
 
+import time
 from collections import defaultdict
 from dataclasses import replace
 from typing import NamedTuple
@@ -30,9 +31,9 @@ from congruo.solve.sets import Sets
 Labels = NDArray[np.integer]
 
 # The steps that a search gets. They follow what Balas-First spends, and so grow linearly.
-LEAST_STEPS = 9_000
-STEPS_PER_MENTION = 30
-STEPS_PER_SEED = 16
+LEAST_STEPS = 7_000
+STEPS_PER_MENTION = 12
+STEPS_PER_SEED = 20
 STEPS_PER_COUNTED_PAIR = 2
 
 
@@ -51,7 +52,7 @@ def refined(problem: Problem, deadline: float) -> Clustering:
 
 def refine(problem: Problem, start: Clustering, deadline: float) -> Clustering:
     """Improve a consistent solution, or return it."""
-    if start.cost <= problem.least_cost() + TINY:
+    if start.cost <= problem.least_cost() + TINY or time.monotonic() > deadline:
         return start
     old, edges = labels_of(start.clusters), edges_of(problem)
     has_fallbacks = any(link.cost > SEED for link in start.links)
@@ -116,6 +117,7 @@ def _bind(
     search = LocalSearch(Arrangement(edges, clashes, sets.labels().tolist(), needs))
     for mention in waiting:
         search.bind(mention, problem.left[problem.antecedent_pairs(mention)].tolist())
+    search.run(search.unsettled())
     return _link(problem, np.array(search.state.labels))
 
 
