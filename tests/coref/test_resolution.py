@@ -68,7 +68,8 @@ def test_an_alias_matches_a_german_genitive():
     [
         {"must_link": [("Tom", "He"), ("He", "Paul")], "cannot_link": [("Tom", "Paul")]},
         {"must_link": [("Tom", "Paul")], "entities": {"Tom": [], "Paul": []}},
-        {"entities": {"Tom": ["the boss"], "Paul": ["The Boss"]}},
+        {"merges": [("Tom", "Paul")], "cannot_link": [("Tom", "Paul")]},
+        {"must_link": [("Tom", "He")], "unlinked": ["He"]},
         {"cannot_link": [("Tom", (0, 3))]},
     ],
 )
@@ -85,8 +86,8 @@ def test_corrections_come_from_files(tmp_path):
     }
     (tmp_path / "fix.json").write_text('{"must_link": [[[0, 3], "he#2"]]}')
     assert Corrections.read(tmp_path / "fix.json").must_link == [((0, 3), "he#2")]
-    (tmp_path / "cast.txt").write_text("Ida: Roth\nTom: Roth")
-    with pytest.raises(CongruoError, match=r"cast\.txt, line 2: .*contradict"):
+    (tmp_path / "cast.txt").write_text("Ida: Roth\nTom: ?")
+    with pytest.raises(CongruoError, match=r"cast\.txt, line 2: .*no name or alias"):
         Corrections.read(tmp_path / "cast.txt")
 
 

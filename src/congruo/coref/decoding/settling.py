@@ -3,15 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 import numpy as np
 
+from congruo.coref.decoding.amending import Amended, local_offers
 from congruo.coref.decoding.corrections import Corrections
 from congruo.coref.decoding.evidence import Evidence
 from congruo.coref.decoding.offers import Offer, Proposal, propose
-from congruo.coref.decoding.units import Units
+from congruo.coref.decoding.units import OverUnits, Units
 from congruo.coref.mentions.markable import Markable
 from congruo.coref.rules.base import Group, Mask
 from congruo.errors import CongruoError, require_choice
@@ -64,6 +65,7 @@ class Settlement:
     groups: list[Group] = field(default_factory=list)
     said: list[Said] = field(default_factory=list)
     admitted: Mask = field(default_factory=lambda: np.zeros(0, bool))
+    kept: Sequence[int] = ()  # markables whose entities are listed even with one mention
 
 
 def settle(evidence: Evidence, options: Options) -> Settlement:
@@ -72,15 +74,26 @@ def settle(evidence: Evidence, options: Options) -> Settlement:
     if not evidence.analysis.markables:
         return Settlement()
     admitted, constraints = evidence.admitted.copy(), evidence.constraints
-    if units is not None:  # what the user has linked is a mention, whatever the rules say
-        admitted[list(units.mentioned)] = True
+    if units is not None:
+        admitted[list(units.mentioned)], admitted[list(units.unlinked)] = True, False
         constraints.insert(0, units.rule)
     offers, bound, anaphoric = propose(evidence, evidence.verdicts, admitted)
     sure = Proposal([o for o in offers if o.confidence >= options.min_confidence], bound, anaphoric)
     if units is None:
         result = _decode(evidence.analysis.markables, sure, constraints, options)
     else:
-        result = _decode_units(units, sure, constraints, options)
+        result = _decode_units(evidence, units, sure, constraints, options)
+        amended = Amended(evidence, units, result.clusters, constraints)
+        amended.place_shared_aliases(offers)
+        if refused := amended.merge():  # the decoder must keep their parts compatible
+            corrections = options.corrections
+            must_link = [*corrections.must_link, *(corrections.merges[k] for k in refused)]
+            corrections = replace(corrections, must_link=must_link)
+            return settle(evidence, replace(options, corrections=corrections))
+        result.clusters, result.named = amended.clusters(), amended.names()
+        result.links += amended.links
+        result.kept = [m for m, _ in units.names]
+        result.unbound = [m for m in result.unbound if amended.is_alone(m)]
     result.offers, result.constraints, result.admitted = offers, constraints, admitted
     result.groups = _groups(evidence, result, options.min_confidence)
     grouped = {group.pronoun for group in result.groups}
@@ -113,17 +126,25 @@ def _decode(
 
 
 def _decode_units(
-    units: Units, proposal: Proposal, constraints: list[Constraint[Markable, Any]], options: Options
+    evidence: Evidence,
+    units: Units,
+    proposal: Proposal,
+    constraints: list[Constraint[Markable, Any]],
+    options: Options,
 ) -> Settlement:
+    markables = evidence.analysis.markables
+    joined = {m: unit for unit in units.joined for m in unit}
+    whole = (joined.get(m, [m]) for m in range(len(markables)))
+    members = [[markables[m] for m in unit] for k, unit in enumerate(whole) if unit[0] == k]
+    of = {m.index: place for place, unit in enumerate(members) for m in unit}
     bound, anaphoric = (  # a markable that the user has linked needs nothing more
-        [units.of[m] for m in needy if len(units.members[units.of[m]]) == 1]
-        for needy in (proposal.bound, proposal.anaphoric)
+        [of[m] for m in needy if m not in joined] for needy in (proposal.bound, proposal.anaphoric)
     )
-    proposal = Proposal(proposal.offers, bound, anaphoric)
-    found = _decode(units.members, proposal, units.over(constraints), options, units.of)
-    clusters = [sorted(m.index for unit in c for m in units.members[unit]) for c in found.clusters]
-    unbound = [units.members[unit][0].index for unit in found.unbound]
-    return Settlement(clusters, found.links + units.links, unbound, found.status, named=units.named)
+    proposal = Proposal(local_offers(proposal.offers, units.shared, markables), bound, anaphoric)
+    found = _decode(members, proposal, list(map(OverUnits, constraints)), options, of)
+    clusters = [sorted(m.index for unit in c for m in members[unit]) for c in found.clusters]
+    unbound = [members[unit][0].index for unit in found.unbound]
+    return Settlement(clusters, found.links + units.links, unbound, found.status)
 
 
 def _groups(evidence: Evidence, settled: Settlement, min_confidence: float) -> list[Group]:

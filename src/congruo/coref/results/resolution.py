@@ -7,7 +7,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import fields, replace
 from typing import Any, SupportsIndex
 
-from congruo.coref.decoding.corrections import Corrections
+from congruo.coref.decoding.corrections import Corrections, Pairs
 from congruo.coref.decoding.deciding import decide
 from congruo.coref.decoding.evidence import Evidence
 from congruo.coref.decoding.settling import Options, Said, Settlement
@@ -19,8 +19,6 @@ from congruo.coref.results.peopled import Peopled
 from congruo.coref.results.rewritable import Rewritable
 from congruo.coref.results.spans import final_mentions
 from congruo.document import Document, Entity, Link, Mention, Quotation, Word, text_order
-
-Pairs = Sequence[tuple[Reference, Reference]]
 
 
 class Resolution(Rewritable, Peopled):
@@ -106,14 +104,20 @@ class Resolution(Rewritable, Peopled):
         must_link: Pairs = (),
         cannot_link: Pairs = (),
         entities: Mapping[str, Iterable[str]] | None = None,
+        *,
+        merges: Pairs = (),
+        unlinked: Sequence[Reference] = (),
+        names: Sequence[tuple[Reference, str]] = (),
+        speakers: Sequence[tuple[int, Reference | None]] = (),
     ) -> Resolution:
         """Decode again, without a new parse, under these `Corrections` and all earlier ones."""
-        added = Corrections(must_link, cannot_link, entities or {})
-        must, cannot = (
-            [(self._precise(a), self._precise(b)) for a, b in pairs]
-            for pairs in (added.must_link, added.cannot_link)
+        added = Corrections(
+            must_link, cannot_link, entities or {}, merges, unlinked, names, speakers
         )
-        corrections = self._options.corrections + Corrections(must, cannot, added.entities)
+        return self._under(self._options.corrections + added.map_mentions(self._precise))
+
+    def _under(self, corrections: Corrections) -> Resolution:
+        """Decode again, under these corrections alone."""
         options = replace(self._options, corrections=corrections)
         return Resolution(self._evidence, options, decide(self._evidence, options))
 
@@ -139,10 +143,11 @@ class Resolution(Rewritable, Peopled):
 def _listed(evidence: Evidence, settled: Settlement, singletons: bool) -> list[list[int]]:
     """The clusters that become entities.
 
-    Groups, their members and speakers need just one mention.
+    Groups, their members, speakers and what the user has named need just one mention.
     """
     admitted = evidence.admitted
     wanted = {m for pronoun, members in settled.groups for m in (pronoun, *members)}
+    wanted.update(settled.kept)
     wanted.update(
         m for said in settled.said for m in (said.speaker, *said.addressees) if m is not None
     )
