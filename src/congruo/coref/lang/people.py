@@ -4,11 +4,77 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from types import MappingProxyType
+from typing import NamedTuple
+
+from congruo.coref.lang.readings import HUMAN
+from congruo.coref.lang.syntax import Token
+
+
+class Honorific(NamedTuple):
+    """A word that stands before a name.
+
+    `word` is one form for all its spellings. `kind` is "plain" (Mr), "married", "unmarried",
+    "noble", "rank" (Captain, Doctor), "kin" (Aunt), or "office", which is no part of a name.
+    """
+
+    word: str
+    kind: str
+    sex: int = HUMAN
+
+
+class Kin(NamedTuple):
+    """A word for a relative. `relation` is the English word, for all its synonyms."""
+
+    relation: str
+    sex: int = HUMAN
+
+
+def honorifics(kind: str, sex: int, listed: str) -> dict[str, Honorific]:
+    """Spaces part the titles, and slashes join the forms of one."""
+    return {
+        form: Honorific(forms.split("/")[0], kind, sex)
+        for forms in listed.split()
+        for form in forms.split("/")
+    }
+
+
+def relatives(sex: int, listed: str) -> dict[str, Kin]:
+    """Spaces part the relations. Each is followed by a colon and its words, joined by slashes."""
+    entries = (entry.split(":") for entry in listed.split())
+    return {word: Kin(relation, sex) for relation, words in entries for word in words.split("/")}
+
+
+def short_forms(listed: str) -> dict[str, frozenset[str]]:
+    """From entries like "margaret:meg/peggy", the first names that each short form stands for."""
+    found: dict[str, frozenset[str]] = {}
+    for name, forms in (entry.split(":") for entry in listed.split()):
+        for form in forms.split("/"):
+            found[form] = found.get(form, frozenset()) | {name}
+    return found
 
 
 class People:
-    """All words are in lower case."""
+    """All words are in lower case, and abbreviations in `honorifics` have no full stop."""
 
-    titles: Mapping[str, int] = MappingProxyType(
-        {}
-    )  # form -> the readings that it makes sure, or 0
+    titles: Mapping[str, int] = MappingProxyType({})  # form -> the readings it makes sure, or 0
+    honorifics: Mapping[str, Honorific] = MappingProxyType({})
+    nominatives: Mapping[str, str] = MappingProxyType({})  # of inflected honorifics, as printed
+    kin: Mapping[str, Kin] = MappingProxyType({})
+    nicknames: Mapping[str, frozenset[str]] = MappingProxyType({})
+    pet_endings: tuple[str, ...] = ()  # these make a pet name of a first name's beginning
+    case_endings: tuple[str, ...] = ()  # of a name, longest first
+    ages: Mapping[str, str] = MappingProxyType({})  # a word beside a name -> "old" or "young"
+    households: frozenset[str] = frozenset()  # before a surname, these make it a family's
+    anybody: frozenset[str] = frozenset()  # nouns for people that single out no one
+    locatives: frozenset[str] = frozenset()  # prepositions that take places rather than people
+    particles = frozenset("von v. vom van de der den du da di del della la le ten ter zu".split())
+    capital_nouns = False  # so a capital does not show a name
+    article = ""  # of a name that needs one, as "the Hatter" does
+
+    def honorific(self, token: Token) -> Honorific | None:
+        """What a word means before a name."""
+        return self.honorifics.get(token.lower.rstrip("."))
+
+    def sex_by_article(self, head: Token) -> int:
+        """The sex that the article of a name shows."""
+        return HUMAN

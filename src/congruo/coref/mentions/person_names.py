@@ -1,0 +1,64 @@
+"""The name to print for a person."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Sequence
+
+from congruo.coref.lang.readings import FEMININE, MASCULINE
+from congruo.coref.mentions.analysis import Analysis
+from congruo.coref.mentions.markable import Markable
+from congruo.coref.mentions.namings import Naming, Namings, namings
+
+
+def person_name(members: Sequence[Markable], analysis: Analysis) -> str | None:
+    """The name of an entity that is a named person, in the nominative; for any other, None.
+
+    It is the fullest form of the commonest name, with the title that the person mostly has.
+    """
+    names = namings(analysis)
+    found = {m: naming for m in members if (naming := names.of_person(m))}
+    others = sum(m.kind == "coordination" or m in names.of for m in members) - len(found)
+    if len(found) <= others:
+        return None
+    commonest = Counter(word for n in found.values() for word in n.words).most_common(1)[0][0]
+    uses = Counter(naming.words for naming in found.values())
+    fullest = max(
+        (naming for naming in found.values() if commonest in naming.words),
+        key=lambda naming: (_is_full(naming, names), uses[naming.words], len(naming.printed)),
+    )
+    if title := _title(fullest, list(found.values()), names):
+        return f"{title} {_spelling(fullest, list(found.values()), titled=True)}"
+    name = _spelling(fullest, list(found.values()), titled=False)
+    article = analysis.language.people.article
+    with_article = sum(m.determiner == "definite" and not n.age for m, n in found.items())
+    return f"{article} {name}" if article and 2 * with_article > len(found) > 2 else name
+
+
+def is_wife(naming: Naming, names: Namings) -> bool:
+    """A woman under her husband's first name: *Mrs Tom Harding*."""
+    married = naming.sex == FEMININE and naming.titles and naming.titles[0].kind == "married"
+    return bool(married) and len(naming.words) > 1 and names.words.sex(naming.words[0]) == MASCULINE
+
+
+def _is_full(naming: Naming, names: Namings) -> bool:
+    return len(naming.words) > 1 and not is_wife(naming, names)
+
+
+def _spelling(name: Naming, all_uses: Sequence[Naming], titled: bool) -> str:
+    alike = [use for use in all_uses if use.words == name.words]
+    fitting = [use for use in alike if bool(use.printed_titles) == titled] or alike
+    return Counter(use.printed for use in fitting).most_common(1)[0][0]
+
+
+def _title(name: Naming, all_uses: Sequence[Naming], names: Namings) -> str:
+    """A full name keeps a rank that most uses have. A lone surname needs less to keep its title."""
+    if _is_full(name, names):
+        ranked = [u for u in all_uses if u.titles and u.titles[-1].kind in ("noble", "rank", "kin")]
+        titles = [use.printed_titles for use in ranked]
+        enough = 2 * len(titles) > len(all_uses)
+    else:
+        alike = [use for use in all_uses if use.words == name.words]
+        titles = [use.printed_titles for use in alike if use.printed_titles]
+        enough = 3 * len(titles) >= len(alike)
+    return Counter(titles).most_common(1)[0][0] if enough else ""

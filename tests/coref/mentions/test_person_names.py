@@ -1,0 +1,34 @@
+import pytest
+from support import analysed
+
+from congruo.coref.mentions.person_names import person_name
+
+
+def name_of(lang, text, *words):
+    """The name of an entity made of the innermost markables around these words."""
+    analysis = analysed(lang, text)
+    around = [
+        [m for m in analysis.markables if m.left <= token.index <= m.right]
+        for token in analysis.parse.tokens
+        if token.form in words
+    ]
+    members = [min(found, key=lambda m: m.right - m.left) for found in around if found]
+    return person_name(members, analysis)
+
+
+@pytest.mark.parametrize(
+    ("lang", "text", "word", "name"),
+    [
+        ("de", "»Hörst du, Emil?« fragte sie. Emil nickte zögernd.", "Emil", "Emil"),
+        ("de", "Sie dankte dem alten Herrn Kowalski.", "Kowalski", "Herr Kowalski"),
+        ("de", "Sie fand Martins Hut.", "Martins", "Martin"),
+        ("de", "Die Bäckerin Helene Brandt lachte.", "Brandt", "Helene Brandt"),
+        ("en", "Poor Mrs Dale wept. Nobody asked Mrs Dale why.", "Dale", "Mrs Dale"),
+        ("en", "Senator Ida Roth spoke. Roth left. Then Ms Roth came back.", "Roth", "Ida Roth"),
+        ("en", "Sir Hugh Vane rode up. Sir Hugh was cross.", "Hugh", "Sir Hugh Vane"),
+        ("en", "They moved to Boston. In Boston it rained.", "Boston", None),
+        ("en", "The old farmer slept.", "farmer", None),
+    ],
+)
+def test_a_person_has_a_clean_name_and_nothing_else_has_one(lang, text, word, name):
+    assert name_of(lang, text, word) == name
