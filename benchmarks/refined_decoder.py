@@ -15,7 +15,7 @@ from timing import medians
 
 import congruo
 
-PROBLEMS, LIMIT = 10, 1
+PROBLEMS, LIMIT = 30, 1
 # Mentions, entities, the reach of a pair, the deviation of its cost, and cannot-links per mention.
 FAMILIES = [
     (30, 5, 30, 0.25, 0.5),

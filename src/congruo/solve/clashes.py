@@ -142,7 +142,7 @@ def _key(summaries: tuple[Any, ...], position: int) -> Hashable:
 def _partners(problem: Problem) -> list[set[int]]:
     partners: list[set[int]] = [set() for _ in range(problem.n)]
     for rule in filter(is_pairwise, problem.constraints):
-        ends = defaultdict(list)
+        ends: dict[int, list[int]] = defaultdict(list)
         for mention, pairs in enumerate(map(rule.summarise, problem.mentions)):
             for pair in pairs or ():
                 for other in ends[pair]:

@@ -20,7 +20,6 @@ from congruo.solve.knots import find_knots
 # Chosen on planted partitions and on the problems of Klenner & Ailloud's experiment.
 PATIENCE = 5  # moves without a new best, after which an attempt ends
 SLACK = 2.0  # how far below its best an attempt may fall, in attractive edges of mean weight
-MERGE_SLACK = 0.25  # the part of that which a merge may lose at once
 MOST_EVICTED = 3  # for one node
 MOST_TARGETS = 8  # sets in which a bound mention is tried
 LEAST_KNOT = 1.5  # the mean size of knots for which a coarser search pays
@@ -164,7 +163,7 @@ class LocalSearch:
             sides = self._clashing(label, other) if len(state.members[other]) > 1 else []
             losses = [(state.loss(side, (label, other)), side) for side in sides]
             for loss, side in sorted(losses, key=lambda option: option[0]):
-                promising = loss <= weight + MERGE_SLACK * self._slack
+                promising = loss <= weight + self._slack
                 if promising and self._attempt(partial(self._merge, label, other, side)):
                     return
 

@@ -24,6 +24,7 @@ from congruo.solve.refined import refine
 from congruo.solve.sets import Sets
 
 MAX_GROUP = 20_000  # mentions that are searched together
+FEW_PAIRS = 100  # up to which the exact search ends sooner than the local one
 
 
 def optimal(problem: Problem, deadline: float) -> Clustering:
@@ -36,6 +37,7 @@ def improvements(
 ) -> Iterator[Clustering]:
     """Balas-First, each better solution as it is found, and the last again with its status."""
     yield (best := greedy.first(problem, deadline))
+    local_search = local_search and problem.counted > FEW_PAIRS
     if local_search and improves(found := refine(problem, best, deadline), best):
         yield (best := found)
     lower_bound = problem.least_cost()

@@ -30,9 +30,10 @@ from congruo.solve.sets import Sets
 
 Labels = NDArray[np.integer]
 
-# The steps that a search gets. They follow what Balas-First spends, and so grow linearly.
+# The steps that a search gets. They keep it near eight times Balas-First's time on the problems of
+# Klenner & Ailloud's experiment and on planted partitions, and make it grow linearly.
 LEAST_STEPS = 7_000
-STEPS_PER_MENTION = 12
+STEPS_PER_MENTION = 5
 STEPS_PER_SEED = 20
 STEPS_PER_COUNTED_PAIR = 2
 
@@ -131,9 +132,9 @@ def _link(problem: Problem, labels: Labels) -> _Linked:
 
     def fall_back(start: int) -> None:
         stop = len(problem.costs)
-        free = np.arange(max(start, problem.counted), stop if problem.objective == "seed" else 0)
-        for pairs in (_inside(problem, labels, start, stop), free):
-            links.extend(link_waiting(problem, sets, pairs))
+        links.extend(link_waiting(problem, sets, _inside(problem, labels, start, stop)))
+        if problem.objective == "seed":  # then joining two sets is never dearer
+            links.extend(link_waiting(problem, sets, np.arange(start, stop)))
 
     if problem.bound or problem.anaphoric:
         fall_back(problem.seeds)
@@ -163,10 +164,8 @@ def _better_parts(problem: Problem, old: Clustering, new: Clustering) -> Cluster
     parts = _components(n, before, after)[before]
     owners = parts[problem.left[: problem.counted]]
     dearer = np.bincount(owners, problem.regrets(after) - problem.regrets(before), n)
-    lost = np.bincount(parts[new.unbound], minlength=n) - np.bincount(
-        parts[old.unbound], minlength=n
-    )
-    kept = ((dearer > TINY) | (lost > 0))[parts].tolist()
+    were_unbound, are_unbound = (np.bincount(parts[s.unbound], minlength=n) for s in (old, new))
+    kept = ((dearer > TINY) | (are_unbound > were_unbound))[parts].tolist()
     if not any(kept):
         return new
     links = [link for link in old.links if kept[link.i]]
