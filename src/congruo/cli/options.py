@@ -12,6 +12,7 @@ import typer
 from congruo.document import Document, Entity
 from congruo.errors import CongruoError, InputError
 from congruo.files import check_encoding
+from congruo.formats.markup import MARKUPS
 from congruo.formats.sources import INPUT_FORMATS, read_file
 from congruo.formats.wordlists import by_characters
 
@@ -46,6 +47,10 @@ From = Annotated[
 Encoding = Annotated[
     str | None,
     typer.Option(callback=_known_encoding, help="Of the input, as latin-1. By default recognised."),
+]
+Markup = Annotated[
+    str | None,
+    typer.Option(help=f"Of plain text or a table's texts: {', '.join(MARKUPS)}."),
 ]
 Key = Annotated[Path | None, typer.Option(help="For html: the right answer, to mark errors by.")]
 

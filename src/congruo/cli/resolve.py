@@ -44,6 +44,7 @@ def resolve(
     ] = None,
     input_format: options.From = None,
     encoding: options.Encoding = None,
+    markup: options.Markup = None,
     text_column: Annotated[str, typer.Option(help="A table's column with the texts.")] = "text",
     id_column: Annotated[
         str | None, typer.Option(help="Its column with ids. By default id.")
@@ -89,7 +90,7 @@ def resolve(
         known,
         rewrite,
     )
-    reading = Reading(input_format, text_column, id_column, encoding)
+    reading = Reading(input_format, text_column, id_column, encoding, markup)
     run = Run(job, reading, format, jobs, scheduler, _complain, options.read_key(key, format), key)
     skipped = 0
     if corpus and place is not None:

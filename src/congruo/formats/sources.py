@@ -15,11 +15,16 @@ from congruo.formats.brat import parse_brat
 from congruo.formats.conll2012 import looks_like_conll2012, parse_conll2012
 from congruo.formats.conllu import ConlluDocument, looks_like_conllu, parse_conllu
 from congruo.formats.corefud import from_document, key_entities, to_document, with_entities
+from congruo.formats.epub import read_epub
+from congruo.formats.gutenberg import read_gutenberg
 from congruo.formats.inputs import Input
 from congruo.formats.jsonlines import from_jsonlines
+from congruo.formats.markup import MARKUPS
 from congruo.formats.mention_table import COLUMNS
+from congruo.formats.rendered import spelled_out
 from congruo.formats.results import from_result
 from congruo.formats.tables import Row, find_column, parquet_rows, scan_csv, scan_json, strictly
+from congruo.formats.tei import looks_like_xml, read_tei
 from congruo.formats.wordlists import with_words
 
 _ARTICLE_SUFFIXES = (".txt", ".md", ".text")
@@ -34,12 +39,16 @@ class Source(NamedTuple):
 
 
 class Reading(NamedTuple):
-    """How to read: a format and an encoding, unless they are recognised, and a table's columns."""
+    """How to read: a format and an encoding, unless they are recognised, and a table's columns.
+
+    `markup` is that of texts whose format has none.
+    """
 
     format: str | None = None
     text_column: str = "text"
     id_column: str | None = None
     encoding: str | None = None
+    markup: str | None = None
 
 
 Found = Iterator[Source | InputError]
@@ -65,6 +74,8 @@ def scan_file(path: Path, reading: Reading | None = None) -> Found:
     """As `read_file`, but a fault is yielded in its document's place."""
     reading = reading or Reading()
     file = Input(path, reading.encoding)
+    if reading.markup is not None:
+        require_choice("markup", reading.markup, MARKUPS)
     try:
         kind = reading.format or format_of(file)
         require_choice("input format", kind, INPUT_FORMATS)
@@ -90,7 +101,26 @@ def companions(path: Path) -> list[Path]:
 
 
 def _text(file: Input, reading: Reading) -> Found:
-    yield Source(Document(file.text, id=file.name))
+    if reading.markup is None:
+        yield Source(read_gutenberg(file.text, file.name))
+    else:
+        yield from INPUT_FORMATS[reading.markup].read(file, reading)
+
+
+def _markdown(file: Input, reading: Reading) -> Found:
+    yield Source(Document(file.text, id=file.name, markup="markdown"))
+
+
+def _html(file: Input, reading: Reading) -> Found:
+    yield Source(Document(file.text, id=file.name, markup="html"))
+
+
+def _tei(file: Input, reading: Reading) -> Found:
+    yield Source(read_tei(file.text, file.label, file.name))
+
+
+def _epub(file: Input, reading: Reading) -> Found:
+    yield Source(read_epub(Path(file.label), file.name, file.data if file.piped else None))
 
 
 def _conllu(file: Input, reading: Reading) -> Found:
@@ -154,6 +184,10 @@ def _is_brat(file: Input) -> bool:
     return re.match(r"T\d+\t\S+ \d+ \d+[;\t]", file.text) is not None
 
 
+def _is_html(file: Input) -> bool:
+    return re.match(r"\s*(<\?xml[^>]*>\s*)?<(!doctype\s+)?html\b", file.text, re.I) is not None
+
+
 # JSON is tried first, because the other tests wait for the end of a pipe.
 INPUT_FORMATS = {
     "text": InputFormat(_text),
@@ -163,6 +197,10 @@ INPUT_FORMATS = {
     "brat": InputFormat(_brat, (".ann",), _is_brat),
     "csv": InputFormat(_csv, (".csv", ".tsv")),
     "parquet": InputFormat(_parquet, (".parquet",)),
+    "markdown": InputFormat(_markdown, (".md", ".markdown")),
+    "html": InputFormat(_html, (".html", ".htm", ".xhtml"), _is_html),
+    "tei": InputFormat(_tei, (".xml", ".tei"), lambda file: looks_like_xml(file.text)),
+    "epub": InputFormat(_epub, (".epub",)),
 }
 
 
@@ -202,7 +240,8 @@ def _document(row: Row, file: Input, reading: Reading, default_id: str) -> Docum
     text, given = cells[text_column], cells[id_column] if id_column else None
     if text is not None and not isinstance(text, str):
         raise InputError(file.label, row.line, f"has {str(text)[:30]} where a text should be")
-    return Document(text or "", id=default_id if given in (None, "") else str(given).strip())
+    name = default_id if given in (None, "") else str(given).strip()
+    return Document(text or "", id=name, markup=reading.markup)
 
 
 def _columns(row: Row, file: Input, reading: Reading) -> tuple[str, str | None]:
@@ -221,7 +260,7 @@ def as_conllu(source: Source, ids: Iterator[int] | None = None) -> ConlluDocumen
     if source.original is not None:
         return source.original
     document = with_words(source.document)
-    return with_entities(from_document(document), document, ids)
+    return with_entities(from_document(spelled_out(document)), document, ids)
 
 
 def read_annotated(path: Path) -> list[ConlluDocument]:

@@ -19,8 +19,10 @@ from congruo.formats.conllu import ConlluDocument
 from congruo.formats.corefud import with_entities
 from congruo.formats.jsonlines import to_jsonlines
 from congruo.formats.mention_table import to_csv, write_parquet
+from congruo.formats.rendered import without_markup
 from congruo.formats.results import FORMAT_VERSION, json_line, to_json
 from congruo.formats.sources import Source, as_conllu
+from congruo.formats.tei import to_tei
 from congruo.formats.terminal import one_line, printable, to_terminal
 
 if TYPE_CHECKING:
@@ -137,7 +139,19 @@ def _conllu(items: Iterable[Item]) -> Iterator[str]:
 def _page(items: Iterable[Item]) -> Iterable[str]:
     from congruo.integrations.page import to_page
 
-    return to_page((item.document, item.key) for item in items)
+    # A key's offsets are those of the source.
+    return to_page(
+        (item.document if item.key else without_markup(item.document), item.key) for item in items
+    )
+
+
+def _tei(items: Iterable[Item]) -> Iterator[str]:
+    several, items = _several(items)
+    if several:
+        raise CongruoError(
+            "A TEI file holds one document. For several files, name a folder with -o."
+        )
+    yield from (to_tei(item.document) for item in items)
 
 
 def _csv(items: Iterable[Item]) -> Iterator[str]:
@@ -186,8 +200,8 @@ def _brat(items: Iterable[Item], output: Path) -> None:
 OUTPUT_FORMATS = {
     "text": OutputFormat(
         (".txt",),
-        _titled(lambda item: to_terminal(item.document, colour=False)),
-        coloured=_titled(lambda item: to_terminal(item.document, colour=True)),
+        _titled(lambda item: to_terminal(without_markup(item.document), colour=False)),
+        coloured=_titled(lambda item: to_terminal(without_markup(item.document), colour=True)),
     ),
     "json": OutputFormat((".json", ".jsonl", ".ndjson"), _each(to_json)),
     "conllu": OutputFormat((".conllu",), _conllu),
@@ -197,6 +211,7 @@ OUTPUT_FORMATS = {
     "csv": OutputFormat((".csv",), _csv),
     "parquet": OutputFormat((".parquet",), save=_parquet, extra=("parquet", "pyarrow")),
     "brat": OutputFormat((".ann",), save=_brat, fills_folder=True),
+    "tei": OutputFormat((".xml", ".tei"), _tei),
     "resolved": OutputFormat((".txt",), _titled(_rewritten_text), rewritten=True),
     "resolved-json": OutputFormat((".json",), _rewritten_json, rewritten=True),
 }
