@@ -5,15 +5,12 @@ from itertools import combinations
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from support import DATA, ROOT, chains, needs_data, resolver
+from support import ROOT, chains, resolver
 
 import congruo
 from congruo.coref import resolver as module
 from congruo.coref.rules.schemes import SCHEMES
 from congruo.coref.scorers.model import load_model
-from congruo.coref.training.corpora import Corpus
-from congruo.coref.training.measuring import HeldOut
-from congruo.formats.conllu import read_conllu
 
 EXAMPLES = {
     lang: (ROOT / "examples" / name).read_text(encoding="utf-8")
@@ -140,22 +137,6 @@ def test_pipe_equals_single_calls():
 def test_an_overlong_text_is_refused_at_once():
     with pytest.raises(congruo.CongruoError, match="over the limit"):
         resolver("en")("a " * module.MAX_CHARACTERS)
-
-
-@needs_data
-@pytest.mark.parametrize(
-    ("model", "corpus", "scheme", "target"),
-    [
-        ("en", "en_gum", "gum", 64),
-        ("en", "en_litbank", "litbank", 63),
-        ("de", "de_pcc", "pcc", 50),
-        ("models/de-news", "de_pcc", "pcc", 56),
-    ],
-)
-def test_the_models_reach_their_targets(model, corpus, scheme, target):
-    path = DATA / "coref" / corpus / "dev.conllu"
-    held_out = HeldOut(resolver(model)._model, Corpus(path, corpus[:2], scheme), read_conllu(path))
-    assert held_out.result().f1 >= target
 
 
 @pytest.mark.parametrize("model", ["en-accurate", "de-accurate"])

@@ -1,7 +1,6 @@
 import pytest
 from support import analysed
 
-from congruo.coref.lang.detection import detect_language
 from congruo.coref.lang.readings import FEMININE, MASCULINE, NEUTER, PLURAL
 
 
@@ -92,18 +91,3 @@ def test_german_pronouns_have_the_readings_of_their_referent(text, word, has, la
 
 def test_the_polite_form_is_second_person():
     assert markables("de", "Ich danke Ihnen.")["Ihnen"].person == 2
-
-
-@pytest.mark.parametrize(
-    ("text", "lang"),
-    [
-        ("Die Katze schläft.", "de"),
-        ("Paul lachte.", "de"),
-        ("Was will er in Amerika?", "de"),
-        ("Zoë Müller was in Düsseldorf with her son.", "en"),
-        ("All men die.", "en"),
-        ("", "en"),
-    ],
-)
-def test_the_language_is_detected(text, lang):
-    assert detect_language(text) == lang

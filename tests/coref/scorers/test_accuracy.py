@@ -1,0 +1,22 @@
+import pytest
+from support import DATA, needs_data, resolver
+
+from congruo.coref.training.corpora import Corpus
+from congruo.coref.training.measuring import HeldOut
+from congruo.formats.conllu import read_conllu
+
+
+@needs_data
+@pytest.mark.parametrize(
+    ("model", "corpus", "scheme", "target"),
+    [
+        ("en", "en_gum", "gum", 64),
+        ("en", "en_litbank", "litbank", 63),
+        ("de", "de_pcc", "pcc", 50),
+        ("models/de-news", "de_pcc", "pcc", 56),
+    ],
+)
+def test_the_models_reach_their_targets(model, corpus, scheme, target):
+    path = DATA / "coref" / corpus / "dev.conllu"
+    held_out = HeldOut(resolver(model)._model, Corpus(path, corpus[:2], scheme), read_conllu(path))
+    assert held_out.result().f1 >= target
