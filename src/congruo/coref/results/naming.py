@@ -1,16 +1,30 @@
-"""An entity's best name, in the form that a sentence needs, and its category."""
+"""What entities and their mentions can be called."""
 
 from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from typing import NamedTuple
 
+from congruo.coref.lang.phrasing import Name, name_end
+from congruo.coref.lang.syntax import Token
 from congruo.coref.mentions.analysis import Analysis
 from congruo.coref.mentions.markable import Markable
 from congruo.coref.mentions.markables import conjuncts
+from congruo.coref.mentions.person_names import person_name
 
-_LONGEST_NAME = 8  # words; a longer phrase is cut after its head
 _PHRASES = ("noun", "name", "coordination")
+_GENERAL = ("negative", "universal", "question")  # determiners that pick out nothing
+
+
+class Naming(NamedTuple):
+    """A name, and where it comes from."""
+
+    name: Name
+    source: Markable | None = None  # the mention whose words it has
+    proper: bool = False
+    inner: tuple[Markable, ...] = ()  # the pronouns in the source, if names stand for them
+    speaker: Markable | None = None  # an *I* or *you* that it keeps, as in *my aunt*
 
 
 class Namer:
@@ -23,84 +37,108 @@ class Namer:
         known: Mapping[int, str],
         parts: Mapping[int, Sequence[int]],
     ) -> None:
-        self._analysis, self._parts = analysis, parts
+        self._analysis, self._known, self.parts = analysis, known, parts
         self._members = [[analysis.markables[m] for m in cluster] for cluster in clusters]
-        self._known = {
-            k: known[m] for k, cluster in enumerate(clusters) for m in cluster if m in known
-        }
-        self._pronouns = {
-            m.head: (m, k) for k, members in enumerate(self._members) for m in members if m.pronoun
-        }
-        self._names: dict[tuple[int, str], str | None] = {}
+        self.entity_of = {m: k for k, members in enumerate(self._members) for m in members}
+        self._single = {m.head: m for m in analysis.markables if m.kind != "coordination"}
+        self._namings: dict[int, Naming | None] = {}
 
-    def name(self, entity: int, case: str = "Nom") -> str | None:
-        """The case is Nom, Acc, Dat, or Gen for a possessor. Pronouns alone make no name."""
-        if (entity, case) not in self._names:
-            self._names[entity, case] = None  # a name that contains itself stops here
-            self._names[entity, case] = self._make(entity, case)
-        return self._names[entity, case]
+    def name(self, entity: int) -> str | None:
+        """Pronouns alone make no name."""
+        naming = self.of_entity(entity)
+        return naming.name.text if naming else None
 
-    def for_pronoun(self, pronoun: Markable, entity: int) -> str | None:
-        """What can stand in a pronoun's place. *I* and *you* stay: their verbs would not fit."""
-        if pronoun.kind in ("reflexive", "relative") or pronoun.family == "this":
+    def of_entity(self, entity: int) -> Naming | None:
+        """Its best name."""
+        if entity not in self._namings:
+            self._namings[entity] = None  # a name that contains itself stops here
+            self._namings[entity] = self._make(entity)
+        return self._namings[entity]
+
+    def _make(self, entity: int) -> Naming | None:
+        members, phrasing = self._members[entity], self._analysis.language.phrasing
+        if known := next((self._known[m.index] for m in members if m.index in self._known), None):
+            return Naming(phrasing.of_text(known), proper=True)
+        if entity in self.parts:
+            found = [self.of_entity(part) for part in self.parts[entity]]
+            names = [naming.name for naming in found if naming and not naming.speaker]
+            return Naming(phrasing.of_several(names)) if len(names) == len(found) else None
+        if person := person_name(members, self._analysis):
+            spelt = [m for m in members if m.names and m.head.form in person.split()]
+            return Naming(phrasing.of_text(person), _best(spelt or members), proper=True)
+        best = _best(members)
+        return None if best is None else self.of_mention(best)
+
+    def of_mention(self, mention: Markable, name_pronouns: bool = True) -> Naming | None:
+        """The name that a phrase's own words make. *His aunt* becomes *Tom's aunt*, if asked."""
+        if not can_name(mention):
             return None
-        if not pronoun.is_third_person or self._addresses(pronoun, entity):
+        head, tokens = mention.head, self._analysis.parse.tokens
+        heads = [head, *conjuncts(head)] if mention.kind == "coordination" else [head]
+        if name_end(head, tokens) >= heads[-1].index:  # Marks and Spencer
+            heads = [head]
+        parts = [self._of_head(head, name_pronouns) for head in heads]
+        named = [part for part in parts if part is not None]
+        if len(named) < len(parts):
             return None
-        possessor = pronoun.kind == "possessive" or pronoun.head.rel == "poss"
-        return self.name(
-            entity, "Gen" if possessor else self._analysis.language.phrasing.case(pronoun.head)
+        if len(named) == 1:
+            return named[0]._replace(source=mention)
+        return Naming(
+            self._analysis.language.phrasing.of_several([part.name for part in named]),
+            mention,
+            all(part.proper for part in named),
+            tuple(pronoun for part in named for pronoun in part.inner),
+            next((part.speaker for part in named if part.speaker), None),
         )
 
-    def _addresses(self, pronoun: Markable, entity: int) -> bool:
-        """A *Sie* that opens a sentence is the polite one if it fits its entity in no other way."""
-        members = self._members[entity][:20] if pronoun.person == 0 else []
-        spoken = pronoun.may_be_polite
-        return any(m.person == 2 or (spoken and not m.likely & pronoun.likely) for m in members)
+    def _of_head(self, head: Token, name_pronouns: bool) -> Naming | None:
+        """The name of one phrase, which may be a pronoun in a coordination."""
+        phrasing, markable = self._analysis.language.phrasing, self._single.get(head)
+        if markable is None or markable.kind == "other":
+            return None
+        if markable.pronoun:
+            found = self._of_pronoun(markable) if name_pronouns else None
+            return found and Naming(found.name, inner=(markable,))
+        if markable.names and (person := person_name([markable], self._analysis)):
+            return Naming(phrasing.of_text(person), markable, proper=True)
+        possessor = self._single.get(head.child("poss") or head)
+        pronoun = possessor if possessor and possessor.pronoun else None
+        owner = self._of_pronoun(pronoun) if pronoun and name_pronouns else None
+        tokens = self._analysis.parse.tokens
+        name = phrasing.of_phrase(head, tokens, markable.traits, owner.name if owner else None)
+        speaker = pronoun if pronoun and not pronoun.is_third_person else None
+        inner = (pronoun,) if pronoun and owner else ()
+        return Naming(name, markable, bool(markable.names), inner, speaker)
 
-    def _make(self, entity: int, case: str) -> str | None:
-        language = self._analysis.language
-        if entity in self._known:
-            return self._plain(self._known[entity], case)
-        if entity in self._parts:
-            shared = case == "Gen" and language.phrasing.shared_possessive
-            names = [self.name(part, "Nom" if shared else case) for part in self._parts[entity]]
-            listed = (
-                f"{', '.join(map(str, names[:-1]))} {language.phrasing.conjunction} {names[-1]}"
-            )
-            return (
-                (language.phrasing.possessive(listed) if shared else listed) if all(names) else None
-            )
-        best = _best(self._members[entity])
-        return None if best is None else self._phrase(best, case)
+    def _of_pronoun(self, pronoun: Markable) -> Naming | None:
+        """Names do not nest twice: *Tom's aunt's dog* is hard to read."""
+        entity = self.entity_of.get(pronoun)
+        if entity is None or not pronoun.is_third_person:
+            return None
+        naming = self.of_entity(entity)
+        return None if naming is None or naming.inner or naming.speaker else naming
 
-    def _plain(self, name: str, case: str) -> str:
-        return self._analysis.language.phrasing.possessive(name) if case == "Gen" else name
+    def bearers(self, naming: Naming, members: Sequence[Markable]) -> set[int]:
+        """Those of some mentions whose own words show that they have this name."""
+        source = naming.source
+        if source is not None and not source.names:
+            return {m.index for m in members if m.stem == source.stem and not m.pronoun}
+        if source is None and any(m.index in self._known for m in members):
+            return {m.index for m in members if m.index in self._known}
+        if source is None:
+            return set()
+        return {m.index for m in members if _share_a_name(m, source)}
 
-    def _phrase(self, markable: Markable, case: str) -> str:
-        tokens, head, language = self._analysis.parse.tokens, markable.head, self._analysis.language
-        first, last, heads = markable.left, markable.right, [head]
-        below = [child for child in head.children if child.rel == "name"]
-        below += [part for child in below for part in child.children if part.rel == "name"]
-        parts = [head.index, *sorted(part.index for part in below)]
-        if markable.kind == "coordination":
-            heads += conjuncts(head)
-        elif markable.kind == "name" and head.pos == "PROPN" and head.entity == "person":
-            first, last = min(parts), max(parts)
-        elif len(parts) > 1 and head.pos == "NOUN" and head.lower not in language.people.titles:
-            name = "".join(" " * t.space_before + t.form for t in tokens[parts[1] : parts[-1] + 1])
-            return self._plain(name.strip(), case)  # die Bäckerin Helene Brandt
-        elif last - first >= _LONGEST_NAME:
-            last = max(parts)
-        while last > max(parts) and tokens[last].pos in ("PUNCT", "PART", "CCONJ", "ADP"):
-            last -= 1
-        forms = {token: token.form for token in tokens[first : last + 1]}
-        opening = tokens[first]
-        if opening.form.istitle() and not language.phrasing.always_capital(opening):
-            forms[opening] = opening.lower
-        for token in forms.keys() & self._pronouns.keys():
-            forms[token] = self.for_pronoun(*self._pronouns[token]) or forms[token]
-        language.phrasing.inflect([h for h in heads if h in forms], forms, case)
-        return "".join(" " * t.space_before + form for t, form in forms.items() if form).strip()
+
+def can_name(mention: Markable) -> bool:
+    """A noun phrase can, unless it is like *every student* or *no one*."""
+    return mention.kind in _PHRASES and (bool(mention.names) or mention.determiner not in _GENERAL)
+
+
+def _share_a_name(mention: Markable, source: Markable) -> bool:
+    """One has all the names of the other: *Quinn* and *Nora Quinn*, but not *Carl Quinn*."""
+    own, theirs = set(mention.names), set(source.names)
+    return bool(own) and (own <= theirs or theirs <= own)
 
 
 def _best(members: Sequence[Markable]) -> Markable | None:
@@ -112,14 +150,14 @@ def _best(members: Sequence[Markable]) -> Markable | None:
             (m for m in named if commonest in m.names),
             key=lambda m: (
                 min(len(m.names), 2),
+                m.role != "compound",
                 m.head.pos == "PROPN",
                 m.role != "poss",
                 not m.set_off,
                 uses[m.text],
             ),
         )
-    general = ("negative", "universal", "question")
-    phrases = [m for m in members if m.kind in _PHRASES and m.determiner not in general]
-    # A headline drops the article.
-    fuller = (m for m in phrases if m.stem == phrases[0].stem and m.determiner != "none")
-    return next(fuller, phrases[0] if phrases else None)
+    phrases = [m for m in members if can_name(m)]
+    alike = (m for m in phrases if m.stem == phrases[0].stem)
+    # A headline drops the article, and a genitive has an ending to undo.
+    return max(alike, key=lambda m: (m.determiner != "none", m.role != "poss"), default=None)

@@ -1,4 +1,4 @@
-"""Put a German noun phrase into another case, and make it definite."""
+"""German articles, endings and noun forms. A `kind` is Masc, Fem, Neut or Plur."""
 
 from __future__ import annotations
 
@@ -7,27 +7,44 @@ from collections.abc import Mapping
 
 from congruo.coref.lang.syntax import Token
 
-_CASES = ("Nom", "Acc", "Dat", "Gen")
-# For each class of noun, the four cases.
-_ARTICLES = {
-    "Masc": "der den dem des",
-    "Fem": "die die der der",
-    "Neut": "das das dem des",
-    "Plur": "die die den der",
-}
-_WEAK = {"Masc": "e en en en", "Fem": "e e en en", "Neut": "e e en en", "Plur": "en en en en"}
-_STRONG = {"Masc": "er en em en", "Fem": "e e er er", "Neut": "es es em en", "Plur": "e e en er"}
-_MEIN = {"Masc": "- en em es", "Fem": "e e er er", "Neut": "- - em es", "Plur": "e e en er"}
-_ENDING = re.compile(r"e[mnrs]?$")
-_POSSESSIVE = re.compile(r"(mein|dein|sein|ihr|unser|euer|eur)(e[mnrs]?)?", re.IGNORECASE)
-_WEAK_NOUN = re.compile(
-    r"(herr|mensch|nachbar|bauer|held|prinz|graf|fürst|bär|narr|hirt|pilot|architekt|kamerad"
-    r"|soldat|kandidat|diplomat|demokrat|automat|planet|athlet|prophet|patriot|philosoph|elefant"
-    r"|(?<=[^aeiou])ist|(?<=[^m])ent|(?<=...)ant|(?<![es])e)(e?n)?$"
+CASES = ("Nom", "Acc", "Dat", "Gen")
+Table = Mapping[tuple[str, str], str]  # by kind and case
+
+
+def _table(**rows: str) -> Table:
+    return {
+        (kind, case): form.strip("-")
+        for kind, row in rows.items()
+        for case, form in zip(CASES, row.split(), strict=True)
+    }
+
+
+ARTICLES = _table(
+    Masc="der den dem des", Fem="die die der der", Neut="das das dem des", Plur="die die den der"
 )
+WEAK = _table(Masc="e en en en", Fem="e e en en", Neut="e e en en", Plur="en en en en")
+STRONG = _table(Masc="er en em en", Fem="e e er er", Neut="es es em en", Plur="e e en er")
+MEIN = _table(Masc="- en em es", Fem="e e er er", Neut="- - em es", Plur="e e en er")
+_DIESER = _table(Masc="er en em es", Fem="e e er er", Neut="es es em es", Plur="e e en er")
+_ENDING = re.compile(r"e[mnrs]?$")
+_POSSESSIVE = re.compile(r"(mein|dein|sein|ihr|unser|unsr|euer|eur)(e[mnrs]?|)")
+_WEAK_NOUN = re.compile(
+    r"(herr|mensch|nachbar|(?<![a-zäöüß]{4})bauer|held|prinz|graf|graph|fürst|bär|narr|hirt|pilot"
+    r"|architekt|kamerad|soldat|kandidat|diplomat|krat|automat|planet|komet|athlet|prophet|patriot"
+    r"|philosoph|elefant|naut|peut|nom|satellit|rebell|chirurg|monarch|zar|bursch|katholik|veteran|typ"
+    r"|(?<=[^aeiouzml])ist|(?<=[aeiou][ml])ist|(?<=[^m])ent|(?<=...)ant|(?<![es])e)(e?n)?$"
+)
+_NOT_WEAK = re.compile(r"(kontinent|akzent|orient|advent|konvent|^cent|see|käse|kaffee|ee)(e?n)?$")
 _LIKE_ADJECTIVE = re.compile(
-    r"(beamt|angestellt|abgeordnet|vorsitzend|reisend|verletzt|bekannt|verwandt|jugendlich|erwachsen"
-    r"|gefangen|angeklagt|verdächtig|jährig|^deutsch|^alt|^klein|^fremd|^krank|^tot)e[mnrs]?$"
+    r"(beamt|angestellt|abgeordnet|verletzt|bekannt|verwandt|jugendlich|erwachsen|gefangen|geliebt"
+    r"|angeklagt|beklagt|beschuldigt|vorgesetzt|betroffen|beteiligt|delegiert|gesandt|gelehrt"
+    r"|versichert|beschäftigt|verlobt|beauftragt|geistlich|freiwillig|verantwortlich|verdächtig"
+    r"|jährig|ständig|heilig|arbeitslos|obdachlos|geflüchtet|(?:sitz|reis|ier|leb|bild|wes)end"
+    r"|^(?:deutsch|alt|klein|fremd|krank|tot|grün|link|liberal|konservativ|arm))e[mnrs]?$"
+)
+_PLURAL_IN_N = re.compile(
+    r"(eltern|vettern|bauern|bayern|muskeln|stacheln|or(en)|staaten|seen|betten|ohren|hemden|augen"
+    r"|enden|interessen|schmerzen|strahlen|nerven|typen|insekten|herzen|ien|[ei]en|zinsen)$"
 )
 
 
@@ -36,81 +53,126 @@ def possessive(name: str) -> str:
     return name + ("'" if re.search(r"([sßxz]|ce)$", name.lower()) else "s")
 
 
-def inflect(head: Token, forms: dict[Token, str], case: str) -> None:
-    """Change the forms of a head and of the words that agree with it."""
-
-    def pick(table: Mapping[str, str]) -> str:
-        return table[kind].split()[_CASES.index(case)].strip("-")
-
-    below = [child for child in head.children if child in forms]
-    names = sorted([head, *(c for c in below if c.rel == "name")], key=lambda token: token.index)
-    article = next((c for c in below if c.rel == "det"), None)
-    owner = next((c for c in below if c.rel == "poss" and c.index < head.index), None)
-    merged = any(child.tag == "APPRART" for child in head.children)  # im Haus
-    if head.pos == "PRON":
-        return
-    if names[-1].pos == "PROPN" and not (article or owner or merged):
-        _inflect_name(head, names, forms, case)
-        return
-    kind = "Plur" if head.morph.get("Number") == "Plur" else head.morph.get("Gender", "")
-    kind = kind if kind in _ARTICLES else "Neut"
-    endings = _WEAK
-    if owner is not None:
-        own = _POSSESSIVE.fullmatch(forms[owner])
-        if own:
-            stem = "eur" if own[1].lower().startswith("eu") else own[1]
-            forms[owner] = (stem + pick(_MEIN)).replace("eur", "eur" if pick(_MEIN) else "euer")
-        endings = _WEAK if own and pick(_MEIN) else _STRONG
-    for adjective in (child for child in below if child.rel == "amod" and child.tag == "ADJA"):
-        for word in (adjective, *(c for c in adjective.children if c.rel == "conj" and c in forms)):
-            if not (forms[word][0].isupper() and forms[word].endswith("er")):  # Berliner
-                forms[word] = _ENDING.sub(pick(endings), forms[word])
-    if _LIKE_ADJECTIVE.search(head.lower):
-        forms[head] = _ENDING.sub(pick(endings), forms[head])
-    else:
-        forms[head] = _noun(head, kind, case)
-    if article is not None:
-        forms[article] = pick(_ARTICLES)
-    elif owner is None:
-        start = min([head.index, *(c.left for c in below if c.rel not in ("cc", "case", "punct"))])
-        first = next(token for token in forms if token.index >= start)
-        if merged or kind != "Plur" or case == "Gen":
-            forms[first] = f"{pick(_ARTICLES)} {forms[first]}"
+def without_genitive(name: str) -> str:
+    """The reverse."""
+    return name[:-1] if name.endswith(("'", "’")) else re.sub(r"(?<!s)s$", "", name)
 
 
-def _inflect_name(head: Token, names: list[Token], forms: dict[Token, str], case: str) -> None:
-    last = names[-1]
-    if head.rel == "poss" and head.head and head.head.index > head.index:  # it is a genitive now
-        name = forms[last]
-        forms[last] = name[:-1] if name.endswith(("'", "’")) else re.sub(r"(?<![su])s$", "", name)
-    if names[0].lower in ("herr", "herrn"):
-        forms[names[0]] = "Herr" if case == "Nom" else "Herrn"
-    if case == "Gen":
-        forms[last] = possessive(forms[last])
+def possessive_ending(pronoun: Token) -> str | None:
+    """The *em* of *seinem*. None if it is no possessive."""
+    found = _POSSESSIVE.fullmatch(pronoun.lower)
+    return found[2] if found else None
 
 
-def _noun(noun: Token, kind: str, case: str) -> str:
-    form, lower = noun.form, noun.lower
-    if kind == "Fem":
+def possessive_pronoun(pronoun: Token, kind: str, case: str) -> str:
+    """A possessive pronoun with another ending."""
+    found, ending = _POSSESSIVE.fullmatch(pronoun.lower), MEIN[kind, case]
+    assert found is not None
+    stem = {"euer": "eur", "unsr": "unser"}.get(found[1], found[1])
+    return "euer" if stem == "eur" and not ending else stem + ending
+
+
+def with_ending(adjective: str, ending: str) -> str:
+    return _ENDING.sub(ending, adjective)
+
+
+def is_like_adjective(noun: Token) -> bool:
+    """*Der Beamte*, but *ein Beamter*."""
+    return noun.pos == "ADJ" or bool(_LIKE_ADJECTIVE.search(noun.lower))
+
+
+def readings(determiner: Token) -> list[tuple[str, str]]:
+    """The kinds and cases that an article or a possessive can show."""
+    form = determiner.lower
+    if form in ARTICLES.values():
+        return [key for key, article in ARTICLES.items() if article == form]
+    if found := re.fullmatch(r"(k?ein|[mds]ein|ihr|unser|euer|eur)(e[mnrs]?|)", form):
+        keys = [key for key, ending in MEIN.items() if ending == found[2]]
+        return [key for key in keys if found[1] != "ein" or key[0] != "Plur"]
+    return [key for key, ending in _DIESER.items() if form.endswith(ending)]
+
+
+def kind_of(noun: Token) -> str:
+    """The tagger's gender or plural, unless the determiner rules that out."""
+    determiner = next((c for c in noun.children if c.tag in ("ART", "PPOSAT", "PDAT")), None)
+    guesses = [_tagged_kind(word) for word in (noun, determiner) if word is not None]
+    possible = [kind for kind, _ in readings(determiner)] if determiner else []
+    if fused := next((c for c in noun.children if c.tag == "APPRART"), None):
+        possible = {"r": ["Fem"], "s": ["Neut"]}.get(fused.lower[-1], ["Masc", "Neut"])
+    fitting = [kind for kind in guesses if kind in (possible or ("Masc", "Fem", "Neut", "Plur"))]
+    return (fitting or possible or ["Neut"])[0]
+
+
+def _tagged_kind(word: Token) -> str:
+    return "Plur" if word.morph.get("Number") == "Plur" else word.morph.get("Gender", "")
+
+
+def noun(word: Token, kind: str, case: str) -> str:
+    """A noun in another case."""
+    form = word.form
+    if kind == "Fem" or word.opaque or not form[-1].islower():
         return form
     if kind == "Plur":
-        dative = noun.morph.get("Case") == "Dat" and lower.endswith(("ern", "eln"))
-        if dative and not lower.endswith(("eltern", "schwestern", "bauern")):
-            form = form[:-1]
+        form = _plural(word)
         return form + "n" * (case == "Dat" and form.endswith(("e", "er", "el")))
-    if (
-        kind == "Masc"
-        and (weak := _WEAK_NOUN.search(lower))
-        and (not weak[2] or noun.lemma != lower)
-    ):
-        base = form[: weak.end(1)]
-        ending = "n" if base.lower().endswith(("e", "herr", "nachbar", "bauer")) else "en"
-        return base if case == "Nom" else base + ending
-    if noun.morph.get("Case") in ("Gen", "Dat") and lower.startswith(noun.lemma):
-        form = form[: len(noun.lemma)]  # des Hauses, im Hause
-    if case != "Gen" or re.search(r"[^aeu]us$", form):
+    if kind == "Masc" and (stem := _weak_stem(word)):
+        ending = "n" if stem.lower().endswith(("e", "herr", "nachbar", "bauer")) else "en"
+        mixed = case == "Gen" and stem.lower().endswith(("name", "gedanke", "glaube", "wille"))
+        return stem if case == "Nom" else stem + ending + "s" * mixed
+    form = _singular(word)
+    if case != "Gen" or word.pos == "PROPN" or re.search(r"[^aeu]us$", form):
         return form
-    one_syllable = len(re.findall("[aeiouäöüy]+", form.lower())) == 1 and form[-1] not in "aeiouy"
-    return form + (
-        "ses" if form.endswith("nis") else "es" if one_syllable or form[-1] in "sßxz" else "s"
+    one_syllable = len(re.findall("[aeiouäöüy]+", form.lower())) == 1
+    if form.endswith("nis"):
+        return form + "ses"
+    native = one_syllable and not re.search(
+        r"[aeiouy]$|ea|oo|^(chef|club|klub|job|park)$", word.lower
     )
+    return form + ("es" if native or form[-1] in "sßxz" else "s")
+
+
+def may_be_weak(form: str) -> bool:
+    """Tell whether a masculine noun of this form could end in *n* outside the nominative."""
+    return bool(_WEAK_NOUN.search(form.lower()) or _LIKE_ADJECTIVE.search(form.lower()))
+
+
+def _weak_stem(word: Token) -> str | None:
+    """*Student* for *Studenten*; None for a noun that takes no such ending."""
+    found = _WEAK_NOUN.search(word.lower)
+    if not found or _NOT_WEAK.search(word.lower):
+        return None
+    always_in_n = found[1] == "e" and found[2] and not word.lemma.endswith("e")  # der Garten
+    return None if always_in_n else word.form[: found.end(1)]
+
+
+def _singular(word: Token) -> str:
+    """Without the ending of *des Hauses* or *im Hause*."""
+    form, lower = word.form, word.lower
+    article = word.child("det")
+    genitive = word.morph.get("Case") == "Gen" or bool(
+        article and article.lower in ("des", "eines")
+    )
+    if (genitive or word.morph.get("Case") == "Dat") and lower != word.lemma:
+        if lower.removeprefix(word.lemma) in ("s", "es", "ses", "e", "ns", "ens", "en"):
+            return form[: len(word.lemma)]
+    if genitive and not re.search(r"(us|ss|is)$", lower):
+        return re.sub(r"(?<=nis)ses$|(?<=[sßzxdtg])es$|s$", "", form)
+    return form
+
+
+def _plural(word: Token) -> str:
+    """Without the *n* of the dative."""
+    form, lower, lemma = word.form, word.lower, word.lemma
+    if not lower.endswith(("en", "ern", "eln")) or _PLURAL_IN_N.search(lower):
+        return form
+    if word.morph.get("Case") != "Dat" and not word.child("case"):
+        return form
+    umlaut = sum(map(lower.count, "äöü")) > sum(map(lemma.count, "äöü"))
+    if lower.endswith("leuten") or (umlaut and not lemma.endswith("en")):
+        return form[:-1]
+    if word.morph.get("Gender") == "Fem":
+        return form[:-1] if lower.endswith("nissen") else form
+    if lower.endswith(("ern", "eln")) or re.match(r"ge\w+e$", lemma):
+        return form[:-1]
+    regular = lower in (lemma + "en", lemma + "sen") and not _WEAK_NOUN.search(lemma)
+    return form[:-1] if regular else form
