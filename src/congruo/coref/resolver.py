@@ -17,7 +17,7 @@ from congruo.coref.decoding.evidence import Evidence
 from congruo.coref.decoding.settling import Options
 from congruo.coref.decoding.verdicts import admitted, judge, withheld
 from congruo.coref.lang import LANGUAGES
-from congruo.coref.lang.detection import detect_language
+from congruo.coref.lang.detection import detect_in_prose
 from congruo.coref.mentions.analysis import analyse
 from congruo.coref.mentions.lookup import offsets
 from congruo.coref.mentions.markable import Markable
@@ -144,8 +144,8 @@ class AutoResolver(Resolver):
 
 
 def language_of(document: Document) -> str:
-    """The language that a document names, or else that of its text."""
-    return document.lang if document.lang in LANGUAGES else detect_language(document.text)
+    """The language that a document names, or else that of its prose."""
+    return document.lang if document.lang in LANGUAGES else detect_in_prose(document)
 
 
 def _checked(text: str | Document, markup: str | None) -> Document:

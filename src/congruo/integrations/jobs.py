@@ -90,12 +90,12 @@ class Job:
     def _resolver(self, document: Document) -> Resolver:
         """Each process loads a model once."""
         from congruo.coref.lang import LANGUAGES
-        from congruo.coref.lang.detection import detect_language
+        from congruo.coref.lang.detection import detect_in_prose
         from congruo.coref.parsing.pipelines import load_pipeline
         from congruo.coref.resolver import check_length, load
 
         check_length(document)
-        name = self._named_model or detect_language(document.text)
+        name = self._named_model or detect_in_prose(document)
         key = (
             name,
             self.model_digest,

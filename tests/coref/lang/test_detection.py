@@ -1,7 +1,8 @@
 import pytest
 from support import ROOT
 
-from congruo.coref.lang.detection import detect_language
+from congruo.coref.lang.detection import detect_in_prose, detect_language
+from congruo.document import Document
 from congruo.errors import CongruoWarning
 
 
@@ -46,3 +47,18 @@ def test_front_matter_does_not_decide_a_books_language():
     )
     assert detect_language(english * 40 + german * 400) == "de"
     assert detect_language(german * 40 + english * 400) == "en"
+
+
+CODE = "// Return the first of the items that are not in the list.\n" * 20
+CODE_FIRST = {
+    "html": f"<script>{CODE}</script><p>{{}}</p>",
+    "markdown": f"---\ntitle: The list\n---\n```\n{CODE}```\n{{}}",
+    "tei": f"<TEI><teiHeader>{CODE}</teiHeader><text><p>{{}}</p></text></TEI>",
+    None: f"```\n{CODE}```\n{{}}",
+}
+
+
+@pytest.mark.parametrize("markup", CODE_FIRST)
+def test_only_the_prose_tells_a_documents_language(markup):
+    text = CODE_FIRST[markup].format("Der Server läuft. Er wartet auf eine Anfrage.")
+    assert (detect_language(text), detect_in_prose(Document(text, markup=markup))) == ("en", "de")

@@ -7,12 +7,21 @@ from typing import Any
 
 from congruo.coref.lang import LANGUAGES
 from congruo.coref.lang.names import language_name
+from congruo.document import Document
 from congruo.errors import warn
+from congruo.formats.markup import render
+from congruo.formats.markup.prose import OPAQUE
 
 _PIECES, _PIECE_LENGTH = 8, 500
 _NO_LANGUAGE = "zxx"  # numbers, code and the like
 # These were set on the single sentences of the English and German dev sets.
 _FOREIGN_FROM, _OURS_UP_TO = 0.3, 0.01
+
+
+def detect_in_prose(document: Document) -> str:
+    """The same as `detect_language`, but tags, code and licences, mostly English, do not count."""
+    prose = render(document.text, document.markup, document.id or "the text")
+    return detect_language(" ".join(prose.text.replace(OPAQUE, " ").split()))
 
 
 def detect_language(text: str) -> str:
