@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from operator import attrgetter
 from typing import NamedTuple
@@ -164,8 +164,14 @@ def text_order(mention: Mention) -> tuple[int, int]:
     return mention.start, -mention.end
 
 
-def number_chains(chains: Iterable[Iterable[Mention]]) -> list[Entity]:
-    """Entities in order of first mention."""
+def number_chains(
+    chains: Iterable[Iterable[Mention]], names: Mapping[Mention, str] | None = None
+) -> list[Entity]:
+    """Entities in order of first mention. Each takes the name of its first mention with one."""
     ordered = [chain for chain in (sorted(chain, key=text_order) for chain in chains) if chain]
     ordered.sort(key=lambda chain: text_order(chain[0]))
-    return [Entity(number, chain) for number, chain in enumerate(ordered, 1)]
+    given = names or {}
+    return [
+        Entity(number, chain, next((given[m] for m in chain if m in given), None))
+        for number, chain in enumerate(ordered, 1)
+    ]

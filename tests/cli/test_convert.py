@@ -153,6 +153,16 @@ def test_real_files_round_trip(run, tmp_path, path, suffix):
     assert before.text == after.text
 
 
+@pytest.mark.parametrize("suffix", ["ann", "conllu"])
+def test_the_names_of_a_cast_list_survive_export(run, tmp_path, suffix):
+    (tmp_path / "a.txt").write_text("Lizzy came home. Then Lizzy slept.")
+    (tmp_path / "cast.json").write_text('{"entities": {"Elizabeth Bennet": ["Lizzy"]}}')
+    exported = tmp_path / f"b.{suffix}"
+    run("resolve", tmp_path / "a.txt", "--corrections", tmp_path / "cast.json", "-o", exported)
+    assert run("convert", exported, "-o", tmp_path / "c.json")[0] == 0
+    assert [entity.name for entity in read(tmp_path / "c.json")[0].entities] == ["Elizabeth Bennet"]
+
+
 def test_brat_output_is_read_back(run, tmp_path):
     (tmp_path / "a.conll").write_text(CONLL)
     assert run("convert", tmp_path / "a.conll", "-o", tmp_path / "b.ann")[0] == 0

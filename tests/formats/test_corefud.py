@@ -2,8 +2,8 @@ from formats.samples import RICH
 from support import assert_valid_corefud
 
 from congruo import Entity, Mention
-from congruo.formats.conllu import parse_conllu
-from congruo.formats.corefud import from_document, to_document, with_entities
+from congruo.formats.conllu import parse_conllu, read_conllu
+from congruo.formats.corefud import from_document, key_entities, to_document, with_entities
 
 
 def mention(document, first, last, head=None):
@@ -37,6 +37,15 @@ def test_new_entities_replace_the_old_with_heads_from_the_tree(tmp_path):
     assert str(source) == RICH
     (tmp_path / "out.conllu").write_text(written, encoding="utf-8")
     assert_valid_corefud(tmp_path / "out.conllu", "de")
+
+
+def test_a_name_with_the_attributes_own_signs_is_valid_and_reads_back(tmp_path):
+    (source,) = parse_conllu(RICH)
+    document, name = to_document(source), "Anna-Lena Dörr (d. Ä.), a|b=c_d: 5%20"
+    document.entities = [Entity(1, [mention(document, 0, 0), mention(document, 9, 9)], name)]
+    (tmp_path / "out.conllu").write_text(str(with_entities(source, document)), encoding="utf-8")
+    assert_valid_corefud(tmp_path / "out.conllu", "de")
+    assert [e.name for e in key_entities(read_conllu(tmp_path / "out.conllu")[0])] == [name]
 
 
 def test_a_document_laid_out_as_conllu_reads_back_to_its_text():

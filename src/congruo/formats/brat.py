@@ -13,6 +13,7 @@ from pathlib import Path
 from congruo.document import Document, Entity, Mention, number_chains
 from congruo.errors import InputError, Occupied
 from congruo.files import digest, read_text, write_text
+from congruo.formats.wordlists import name_to_store
 
 CONFIGURATION = """[entities]
 Mention
@@ -27,13 +28,17 @@ Coreference\tArg1:Mention, Arg2:Mention, <REL-TYPE>:symmetric-transitive
 """
 _ON_ONE_LINE = re.compile(r"\S(?:[^\n\r\x0b\x0c\x1c-\x1e\x85\u2028\u2029]*\S)?")
 _SPAN = re.compile(r"(T\S+)\t(\S+) (\d{1,12} \d{1,12}(?:;\d{1,12} \d{1,12})*)\t(.*)")
+_NAME_NOTE = re.compile(r"#\S*\tAnnotatorNotes (T\S+)\tName: (.*\S)\s*")
 _COREFERENCE = re.compile(r"coref|koref|anaph|anteced|equiv|ident|alias|same", re.IGNORECASE)
 _NUMBERED_ENTITY = re.compile(r".+-\d+")  # LitBank's labels, such as Miss_Taylor-5
 _OTHER_LINES = tuple("EAMN#")  # events, attributes, normalisations and notes
 
 
 def to_brat(document: Document) -> str:
-    """A mention across lines has a fragment on each, and an entity is an equivalence."""
+    """A mention across lines has a fragment on each, and an entity is an equivalence.
+
+    Its name is a note on every mention, which brat shows under the pointer.
+    """
     lines, numbers = [], count(1)
     for entity in document.entities:
         names = []
@@ -43,6 +48,8 @@ def to_brat(document: Document) -> str:
             places = ";".join(f"{part.start()} {part.end()}" for part in parts)
             lines.append(f"{names[-1]}\tMention {places}\t{' '.join(part[0] for part in parts)}\n")
         lines += [f"*\tCoreference {' '.join(names)}\n"] * (len(names) > 1)
+        if name := name_to_store(entity):
+            lines += [f"#{span[1:]}\tAnnotatorNotes {span}\tName: {name}\n" for span in names]
     return "".join(lines)
 
 
@@ -83,6 +90,7 @@ def parse_brat(annotations: str, text: str, source: object) -> list[Entity]:
     mentions: dict[str, Mention] = {}
     labelled: dict[str, list[Mention]] = defaultdict(list)
     relations: list[tuple[int, list[str]]] = []
+    noted: dict[str, str] = {}
     for number, line in enumerate(re.split(r"\r\n?|\n", annotations), 1):
         fields = line.split()
         if span := _SPAN.fullmatch(line):
@@ -90,6 +98,8 @@ def parse_brat(annotations: str, text: str, source: object) -> list[Entity]:
             mentions[name] = _mention(places, words, text, source, number)
             if _NUMBERED_ENTITY.fullmatch(label):
                 labelled[label].append(mentions[name])
+        elif note := _NAME_NOTE.fullmatch(line):
+            noted[note[1]] = note[2]
         elif line.startswith(("*", "R")) and len(fields) > 2:
             if _COREFERENCE.search(fields[1]):
                 relations.append((number, [end.rpartition(":")[2] for end in fields[2:]]))
@@ -100,7 +110,7 @@ def parse_brat(annotations: str, text: str, source: object) -> list[Entity]:
         if unknown := [name for name in names if name not in mentions]:
             raise InputError(source, number, f"names {unknown[0]}, which is no span")
         groups.append([mentions[name] for name in names])
-    return number_chains(_joined(groups))
+    return number_chains(_joined(groups), {m: noted[k] for k, m in mentions.items() if k in noted})
 
 
 def _mention(places: str, words: str, text: str, source: object, line: int) -> Mention:

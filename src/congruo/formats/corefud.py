@@ -6,6 +6,7 @@ import re
 import unicodedata
 from collections.abc import Iterator
 from itertools import count
+from urllib.parse import unquote
 
 from congruo.document import Document, Entity, Mention, Sentence, Word, number_chains
 from congruo.formats.brackets import STANDARD_HEADER, Span, write_brackets
@@ -21,10 +22,13 @@ from congruo.formats.conllu import (
     split_comment,
 )
 from congruo.formats.trees import Trees
+from congruo.formats.wordlists import name_to_store
 
 # These name entities by id, so they are void once the entities are replaced.
 _ENTITY_ATTRIBUTES = {"Entity", "SplitAnte", "Split", "Bridge"}
 _TITLE_COMMENT = "meta::conll2012"  # keeps "#begin document ..." for the way back
+_NAME_ITEM = re.compile(r"(?:^|,)name:([^,]+)")  # in a mention's field `other`
+_RESERVED = re.compile(r"[-_%()\[\],:|=\\]")
 
 
 def to_document(source: ConlluDocument) -> Document:
@@ -60,6 +64,7 @@ def key_entities(source: ConlluDocument) -> list[Entity]:
     """
     document, trees = to_document(source), Trees(source)
     chains: list[dict[range, Mention]] = []
+    names: dict[Mention, str] = {}
     index: dict[int | None, int] = {node: word for word, node in enumerate(source.word_nodes)}
     for spans in source.entities():
         chains.append({})
@@ -69,7 +74,9 @@ def key_entities(source: ConlluDocument) -> list[Entity]:
                 head = index.get(trees.head(span.nodes) if trees.present else span.head)
                 words = range(inside[0], inside[-1] + 1)
                 chains[-1][words] = Mention(start, end, document.text[start:end], words, head)
-    return number_chains(chain.values() for chain in chains)
+                if named := _NAME_ITEM.search(span.fields.get("other", "")):
+                    names[chains[-1][words]] = unquote(named[1].replace("_", " "))
+    return number_chains((chain.values() for chain in chains), names)
 
 
 def _tokens(block: Block) -> Iterator[tuple[Row, list[str]]]:
@@ -121,9 +128,9 @@ def with_entities(
             first, last = (source.word_nodes[mention.words[k]] for k in (0, -1))
             nodes = tuple(range(first, last + 1))
             declared = first if mention.head is None else source.word_nodes[mention.head]
-            spans.append(
-                Span(f"e{number}", nodes, trees.head(nodes) if trees.present else declared)
-            )
+            head = trees.head(nodes) if trees.present else declared
+            fields = _name_field(entity) if mention is entity.mentions[0] else {}
+            spans.append(Span(f"e{number}", nodes, head, fields))
     values = write_brackets(spans, STANDARD_HEADER)
     blocks, nodes_seen = [], count()
     for block in source.blocks:
@@ -144,6 +151,13 @@ def with_entities(
             comments.insert(place, f"# newdoc id = {'_'.join(source.id.split())}")
         comments.insert(place + 1, f"# global.Entity = {'-'.join(STANDARD_HEADER)}")
     return ConlluDocument(source.id, blocks, STANDARD_HEADER, spans, source.source)
+
+
+def _name_field(entity: Entity) -> dict[str, str]:
+    """As in a URL, with underscores for spaces, which the attribute cannot hold."""
+    name = unicodedata.normalize("NFC", name_to_store(entity) or "")
+    escaped = _RESERVED.sub(lambda found: f"%{ord(found[0]):02X}", name).replace(" ", "_")
+    return {"other": f"name:{escaped}"} if name else {}
 
 
 def _with_entity(row: Row, value: str | None, split: str | None) -> Row:

@@ -8,9 +8,10 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from congruo.document import Document, Entity, Link, Mention
+from congruo.document import Chapter, Document, Entity, Link, Mention
 from congruo.errors import InputError
 from congruo.files import read_text
+from congruo.formats.markup import MARKUPS
 from congruo.formats.tables import Row, json_rows
 
 FORMAT_VERSION = 1
@@ -40,7 +41,15 @@ def to_json(document: Document) -> str:
         for a, b, why, p in document.links
     ]
     about = {"version": FORMAT_VERSION, "id": document.id, "lang": document.lang}
+    about |= _layout(document)
     return json_line(about | {"text": document.text, "entities": entities, "links": links})
+
+
+def _layout(document: Document) -> dict[str, Any]:
+    """Its markup and chapters, if it has any."""
+    chapters = [{"title": c.title, "start": c.start, "end": c.end} for c in document.chapters]
+    layout = {"markup": document.markup, "chapters": chapters}
+    return {key: value for key, value in layout.items() if value}
 
 
 def json_line(record: Mapping[str, Any]) -> str:
@@ -57,7 +66,7 @@ def read_json(path: str | Path) -> list[Document]:
 def from_result(row: Row, source: object) -> Document:
     """One such document."""
     try:
-        return _document(row.cells)
+        return _with_layout(_document(row.cells), row.cells)
     except (KeyError, TypeError, ValueError) as error:
         cause = f"lacks {error}" if isinstance(error, KeyError) else error
         raise InputError(source, row.line, f"is not a congruo result: {cause}") from None
@@ -92,6 +101,20 @@ def _document(record: Any) -> Document:
     if not all(0 <= link.confidence <= 1 for link in links):
         raise ValueError("a confidence lies between 0 and 1")
     return Document(text, _string(record["lang"]), _string(record["id"]), entities, links=links)
+
+
+def _with_layout(document: Document, record: Any) -> Document:
+    document.markup = record.get("markup")
+    if document.markup not in (None, *MARKUPS):
+        raise ValueError(f"the markup {document.markup!r} is unknown here")
+    position = 0
+    for listed in record.get("chapters") or ():
+        chapter = Chapter(_string(listed["title"]) or "", int(listed["start"]), int(listed["end"]))
+        if not position <= chapter.start <= chapter.end <= len(document.text):
+            raise ValueError(f"a chapter cannot be at {chapter.start}:{chapter.end}")
+        document.chapters.append(chapter)
+        position = chapter.end
+    return document
 
 
 def _string(value: Any) -> str | None:

@@ -9,6 +9,7 @@ from dataclasses import replace
 from itertools import pairwise
 
 from congruo.document import Document, Entity, Mention, Sentence, Word, number_chains, word_range
+from congruo.formats.rendered import without_markup
 
 Chains = Iterable[Iterable[tuple[int, int]]]
 _WORD = re.compile(r"\w+|\S")
@@ -28,6 +29,13 @@ def tokenised(
     return document
 
 
+def name_to_store(entity: Entity) -> str | None:
+    """Its name on one line, unless that only repeats the description that introduces it."""
+    name, first = " ".join((entity.name or "").split()), entity.mentions[0]
+    repeats = first.kind == "noun" and name.lower() == " ".join(first.text.lower().split())
+    return name if name and not repeats else None
+
+
 def word_chains(document: Document) -> list[list[tuple[int, int]]]:
     """The entities of a document that has words."""
     return [[(m.words[0], m.words[-1]) for m in entity.mentions] for entity in document.entities]
@@ -39,9 +47,10 @@ def sentence_forms(document: Document) -> list[list[str]]:
 
 
 def with_words(document: Document) -> Document:
-    """The document itself if it has words; else a copy that is cut at spaces and punctuation."""
+    """The document itself if it has words; else its prose, cut at spaces and punctuation."""
     if document.words:
         return document
+    document = without_markup(document)
     text, mentions = document.text, [m for entity in document.entities for m in entity.mentions]
     cuts = sorted({0, len(text), *(edge for m in mentions for edge in (m.start, m.end))})
     found = (match for a, b in pairwise(cuts) for match in _WORD.finditer(text, a, b))
