@@ -27,6 +27,7 @@ RIVAL_WEIGHT = 0.15
 FALLBACK_ODDS = 0.2
 LEAST_PROBABILITY = 0.003
 EAGERNESS = 0.55  # the part of the threshold that a markable needs if a rule urges it
+_LATER = 1e-7  # puts a link of cost 0 after those of a rule that precedes, and before the model's
 
 
 class Offer(NamedTuple):
@@ -121,7 +122,10 @@ def _rule_links(
 def _rule_offers(links: Iterable[tuple[Rule, int, int]]) -> list[Offer]:
     """Of several rules that make one link, the last names it."""
     rules = {(min(a, b), max(a, b)): rule for rule, a, b in links}
-    return [Offer(i, j, rule.cost, rule.confidence, rule.name) for (i, j), rule in rules.items()]
+    return [
+        Offer(i, j, rule.cost or _LATER * (not rule.precedes), rule.confidence, rule.name)
+        for (i, j), rule in rules.items()
+    ]
 
 
 def _model_offers(

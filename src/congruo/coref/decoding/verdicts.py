@@ -48,6 +48,8 @@ def withheld(analysis: Analysis, rules: Sequence[Rule]) -> NDArray[np.intp]:
 
 def judge(analysis: Analysis, rules: Sequence[Rule], candidates: Candidates) -> list[Verdict]:
     """Ask each rule."""
+    idle = {name for rule in rules for name in rule.supersedes(analysis)}
+    rules = [rule for rule in rules if rule.name not in idle]
     binding = _overriding(rules, "binds")
     return [
         Verdict(

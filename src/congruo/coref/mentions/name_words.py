@@ -52,7 +52,8 @@ class NameWords:
 
     def sex(self, word: str) -> int:
         """The sex of a first name that the lexicon knows; for any other word, either."""
-        traits = self._lexicon.traits[self._lexicon.row(word.partition("-")[0])]
+        word = min(self._people.nicknames.get(word.lower(), [word.partition("-")[0]]))
+        traits = self._lexicon.traits[self._lexicon.row(word[0].upper() + word[1:])]
         if traits[_PERSON] < 0.5 or max(traits[_MALE], traits[_FEMALE]) < _SEXED:
             return HUMAN
         return MASCULINE if traits[_MALE] > traits[_FEMALE] else FEMININE
@@ -62,7 +63,9 @@ class NameWords:
         return bool(self._lexicon.traits[self._lexicon.row(word), _PLACE] > 0.5)
 
     def _is_name(self, word: str, tokens: Sequence[Token]) -> bool:
-        if word.lower() in self._people.kin or word.lower() in self._people.households:
+        people = self._people
+        stems = {word.lower().removesuffix(ending) for ending in ("", *people.pet_endings)}
+        if word.lower() in people.households or not stems.isdisjoint(people.kin):
             return False
         inside = [token for token in tokens if not token.initial]
         if not inside and self._lower_case[word.lower()]:

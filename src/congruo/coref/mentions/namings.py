@@ -9,7 +9,7 @@ from functools import wraps
 from typing import NamedTuple, TypeVar
 
 from congruo.coref.lang.people import Honorific
-from congruo.coref.lang.readings import HUMAN
+from congruo.coref.lang.readings import FEMININE, HUMAN, MASCULINE
 from congruo.coref.lang.syntax import NOUNS, Token
 from congruo.coref.mentions.analysis import Analysis
 from congruo.coref.mentions.markable import Markable
@@ -74,11 +74,43 @@ class Namings:
                 taken.add(first)
                 self.of[markable] = self._read(markable, first, last)
         self.personal = self._personal(analysis)
+        full = {n.words for n in self.of.values() if n.words[1:] and n.words in self.personal}
+        self._first_names = {words[0] for words in full}
+        self._surnames = {words[-1] for words in full}
+        self._surnames.update(n.words[0] for n in self.of.values() if self._shows_surname(n))
 
     def of_person(self, markable: Markable) -> Naming | None:
         """How a markable names one person, if it does."""
         naming = self.of.get(markable)
         return naming if naming and not naming.family and naming.words in self.personal else None
+
+    def is_surname(self, naming: Naming) -> bool:
+        """Tell whether a name is a surname alone, with any title."""
+        word = naming.words[0]
+        if naming.words[1:] or self.is_wife(naming):
+            return False
+        if word in self._surnames and word in self._first_names:
+            return self._shows_surname(naming) or self.words.sex(word) == HUMAN
+        known = word in self._first_names or self.words.sex(word) != HUMAN
+        return word in self._surnames or not known
+
+    def is_wife(self, naming: Naming) -> bool:
+        """Tell whether a woman goes by her husband's first name: *Mrs Tom Harding*."""
+        word = naming.words[0]
+        first_name = naming.words[1:] or (word in self._first_names and word not in self._surnames)
+        married = naming.sex == FEMININE and any(t.kind == "married" for t in naming.titles)
+        return married and bool(first_name) and self.words.sex(word) == MASCULINE
+
+    def sex(self, naming: Naming) -> int:
+        """By a title or an article, or else by the first name."""
+        if naming.sex != HUMAN or self.is_surname(naming):
+            return naming.sex
+        return self.words.sex(naming.words[0])
+
+    def _shows_surname(self, naming: Naming) -> bool:
+        """After *Mr* or *Captain* comes a surname, unless the text has it as a first name."""
+        formal = any(title.kind in ("plain", "married", "rank") for title in naming.titles)
+        return formal and not naming.words[1:] and naming.words[0] not in self._first_names
 
     def _defers(self, markable: Markable, last: int) -> bool:
         """The head is an early word of a name, and hangs on a later one."""

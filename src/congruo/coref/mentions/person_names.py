@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Sequence
 
-from congruo.coref.lang.readings import FEMININE, MASCULINE
 from congruo.coref.mentions.analysis import Analysis
 from congruo.coref.mentions.markable import Markable
 from congruo.coref.mentions.namings import Naming, Namings, namings
@@ -35,14 +34,8 @@ def person_name(members: Sequence[Markable], analysis: Analysis) -> str | None:
     return f"{article} {name}" if article and 2 * with_article > len(found) > 2 else name
 
 
-def is_wife(naming: Naming, names: Namings) -> bool:
-    """A woman under her husband's first name: *Mrs Tom Harding*."""
-    married = naming.sex == FEMININE and naming.titles and naming.titles[0].kind == "married"
-    return bool(married) and len(naming.words) > 1 and names.words.sex(naming.words[0]) == MASCULINE
-
-
 def _is_full(naming: Naming, names: Namings) -> bool:
-    return len(naming.words) > 1 and not is_wife(naming, names)
+    return len(naming.words) > 1 and not names.is_wife(naming)
 
 
 def _spelling(name: Naming, all_uses: Sequence[Naming], titled: bool) -> str:

@@ -34,12 +34,17 @@ class Rule:
     # Links of cost 0 come before all of the model's, and a pronoun that has one takes no other.
     # A surer link of the model can overrule one of a higher cost, which is at most 0.5.
     cost = 0.0
+    precedes = False  # its links of cost 0 come before those of the other rules
     last_resort = False  # its links serve only mentions for which the model wants no antecedent
     spares_favourite = False  # its bans pass over the model's first choice
 
     @property
     def name(self) -> str:
         return type(self).__name__
+
+    def supersedes(self, analysis: Analysis) -> Iterable[str]:
+        """The names of the rules whose work it takes over in this document."""
+        return ()
 
     def excludes(self, markable: Markable) -> bool:
         """Tell whether a markable is no mention, and so takes part in no link."""

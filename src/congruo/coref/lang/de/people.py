@@ -34,7 +34,7 @@ class GermanPeople(People):
             "fräulein dr. dr prof. prof professor doktor": 0,
         }
     )
-    honorifics = (
+    honorifics = (  # the nobility have ranks here, since a baron is called Herr too
         honorifics("plain", MASCULINE, "herr/herrn/hr/mister/mr/monsieur/signor don")
         | honorifics("plain", FEMININE, "donna")
         | honorifics("married", FEMININE, "frau/madame/madam/mrs/signora witwe/wittwe")
@@ -42,13 +42,13 @@ class GermanPeople(People):
             "unmarried", FEMININE, "fräulein/frl/mamsell/mademoiselle/demoiselle/miss/miß jungfer"
         )
         | honorifics(
-            "noble",
+            "rank",
             MASCULINE,
             """graf/grafen baron/barons/freiherr/freiherrn fürst/fürsten prinz/prinzen
             herzog/herzogs könig/königs kaiser/kaisers junker ritter marquis lord sir""",
         )
         | honorifics(
-            "noble",
+            "rank",
             FEMININE,
             """gräfin/gräfinn baronin/freifrau baronesse komtesse/comtesse fürstin prinzessin
             herzogin königin kaiserin marquise lady""",
