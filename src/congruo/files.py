@@ -63,10 +63,16 @@ def decode(data: bytes, source: object, encoding: str | None = None) -> str:
 
 def _encoding(data: bytes) -> str:
     from charset_normalizer import from_bytes
+    from charset_normalizer.utils import any_specified_encoding
 
     # Left to its own limit and ranking, the library rejects or garbles texts rich in punctuation.
     fits = from_bytes(data, cp_isolation=_ENCODINGS, threshold=math.inf, preemptive_behaviour=False)
-    return min((fit.encoding for fit in fits), key=_ENCODINGS.index, default="utf_8")
+    best = min((fit.encoding for fit in fits), key=_ENCODINGS.index, default=None)
+    if best in (None, "cp1252") and re.match(rb"\s*<", data):  # XML and HTML name their own
+        declared = any_specified_encoding(data) or "utf_8"
+        if not declared.startswith("utf") and not (best and declared in ("ascii", "latin_1")):
+            return declared
+    return best or "utf_8"
 
 
 def _check_not_binary(text: str, source: object) -> None:

@@ -15,10 +15,12 @@ from congruo.errors import InputError
 from congruo.files import read_text
 from congruo.formats import epub
 from congruo.formats.gutenberg import read_gutenberg
+from congruo.formats.sources import read_file
 from congruo.formats.tei import read_tei, to_tei
 
 BOOKS = DATA / "formats" / "books"
 ADDED = re.compile(r"</?(?:rs|said)\b[^>]*>")
+DOCTOR = "<choice><abbr>Dr</abbr><expan>Doctor</expan></choice>"
 PACKAGE = """<package><manifest>
 <item id="b" href="text/b%20.xhtml" media-type="application/xhtml+xml"/>
 <item id="a" href="text/a.xhtml" media-type="application/xhtml+xml"/>{}
@@ -125,6 +127,41 @@ def test_tei_gains_rs_and_said_and_a_crossing_span_is_chained():
         f'<TEI><p><rs ref="#e1"><hi>Nora</hi> Quinn</rs>: {said} xml:id="piece1" next="#piece2">»Go'
         f'</said></p>\n<p>{said} xml:id="piece2" prev="#piece1">now«</said></p></TEI>'
     )
+
+
+@pytest.mark.parametrize(
+    ("body", "first", "last", "inside"),
+    [
+        ("<w>She</w> <w>ran</w>", "She", "She", "<w>She</w>"),
+        ("<w>Ida's</w> <w>dog</w>", "Ida", "Ida", "<w>Ida's</w>"),
+        ("<choice><corr>Ida</corr></choice>", "Ida", "Ida", "Ida"),
+        (DOCTOR + " Roth", "Doctor", "Roth", DOCTOR + " Roth"),
+    ],
+)
+def test_rs_is_never_inside_a_token_or_among_readings(body, first, last, inside):
+    text = f"<TEI><p>{body}</p></TEI>"
+    written = to_tei(annotated(text, [span(text, first, last)]))
+    assert re.findall("<rs[^>]*>(.*?)</rs>", written) == [inside]
+
+
+def test_the_annotation_of_the_source_stands_and_its_ids_are_not_taken():
+    text = '<TEI><p>»<said who="#e1">Go</said>«, said Ida.</p></TEI>'
+    written = to_tei(annotated(text, [span(text, "Ida", "Ida")], [span(text, "»", "«")]))
+    assert written == text.replace("Ida", '<rs ref="#ee1">Ida</rs>')
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("a.xml", "<?xml version='1.0' encoding='ISO-8859-2'?><TEI><p>Łucja Dörr</p></TEI>"),
+        ("a.html", '<meta charset="iso-8859-2"><p>Łucja Dörr</p>'),
+    ],
+)
+def test_a_declared_encoding_is_obeyed_and_then_replaced(tmp_path, name, text):
+    (tmp_path / name).write_text(text, encoding="iso-8859-2")
+    (source,) = read_file(tmp_path / name)
+    assert source.document.text.index("Łucja Dörr") == text.index("Łucja")
+    assert re.findall(r"(?i)iso-8859|utf-8", source.document.text) == ["UTF-8"]
 
 
 def test_tei_declares_the_encoding_that_it_is_written_in():

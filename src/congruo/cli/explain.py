@@ -29,9 +29,11 @@ def explain(
     min_confidence: options.MinConfidence = 0.0,
     corrections: options.CorrectionsFile = None,
     encoding: options.Encoding = None,
+    markup: options.Markup = None,
 ) -> None:
     """Say why two mentions are one entity, or why they are not."""
-    listed = [source.document for source in read_file(file, Reading(encoding=encoding))]
+    reading = Reading(encoding=encoding, markup=markup)
+    listed = [source.document for source in read_file(file, reading)]
     found = [candidate for candidate in listed if document in (None, candidate.id)]
     if len(found) != 1:
         ids = ", ".join(one_line(str(candidate.id)) for candidate in listed[:10])

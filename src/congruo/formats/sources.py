@@ -20,6 +20,7 @@ from congruo.formats.gutenberg import read_gutenberg
 from congruo.formats.inputs import Input
 from congruo.formats.jsonlines import from_jsonlines
 from congruo.formats.markup import MARKUPS
+from congruo.formats.markup.tags import declaring_utf8
 from congruo.formats.mention_table import COLUMNS
 from congruo.formats.rendered import spelled_out
 from congruo.formats.results import from_result
@@ -112,7 +113,7 @@ def _markdown(file: Input, reading: Reading) -> Found:
 
 
 def _html(file: Input, reading: Reading) -> Found:
-    yield Source(Document(file.text, id=file.name, markup="html"))
+    yield Source(Document(declaring_utf8(file.text), id=file.name, markup="html"))
 
 
 def _tei(file: Input, reading: Reading) -> Found:

@@ -7,18 +7,19 @@ import html
 import re
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Collection, Iterable, Iterator
 from itertools import count, pairwise
+from operator import itemgetter
 from typing import NamedTuple
 
 from congruo.document import Document
 from congruo.formats.markup import tei
-from congruo.formats.markup.tags import Tag, scan
+from congruo.formats.markup.tags import Tag, declaring_utf8, scan
 from congruo.formats.tei_layout import as_tei, legal
 
-_ENCODING = re.compile(
-    r"""\A(\ufeff?<\?xml[^>]*?encoding\s*=\s*)(["'](?!utf-?8)[\w.:-]{5,}["'])""", re.I
-)
+Span = tuple[int, int]
+
+_TOKENS = ("w", "pc", "c", "m")
 _TAG = re.compile(r"<!--.*?-->|<(?!!)[^>]*>", re.S)
 _PROLOGUE = r"\ufeff?\s*+(?:(?:<\?.*?\?>|<!--.*?-->)\s*+)*+"
 _TEI_ROOT = re.compile(
@@ -42,12 +43,7 @@ def looks_like_xml(text: str) -> bool:
 def read_tei(text: str, source: object, id: str | None = None) -> Document:
     """A TEI file's text as a document with markup. Other XML is refused."""
     tei.check(text, source)
-    return Document(_declaring_utf8(text), id=id, markup="tei")
-
-
-def _declaring_utf8(text: str) -> str:
-    """All output is in UTF-8, so the declaration must say that. Spaces keep the offsets."""
-    return _ENCODING.sub(lambda found: found[1] + '"UTF-8"'.ljust(len(found[2])), text)
+    return Document(declaring_utf8(text), id=id, markup="tei")
 
 
 class _Element(NamedTuple):
@@ -66,8 +62,9 @@ def to_tei(document: Document) -> str:
     """
     if document.markup != "tei" and not looks_like_tei(document.text):
         document = as_tei(document)
-    text = _declaring_utf8(document.text)
-    tags, elements = list(scan(text, xml=True)), list(_elements(document))
+    text = declaring_utf8(document.text)
+    tags = list(scan(text, xml=True))
+    elements = list(_placeable(_elements(document), tags))
     starts = [tag.start for tag in tags]
     pieces = _nested([_balanced(element, text, tags, starts) for element in elements])
     root = next(tag.name for tag in tags if tag.name)
@@ -85,7 +82,7 @@ def to_tei(document: Document) -> str:
 def _elements(document: Document) -> Iterator[_Element]:
     """Quotations come first, so that they are outside a mention of the same extent."""
     prefix = "e"
-    while re.search(rf"""xml:id\s*=\s*["']{prefix}\d+["']""", document.text):
+    while re.search(rf"""(?:xml:id\s*=\s*["']|["']#){prefix}\d+["']""", document.text):
         prefix += "e"
     for quotation in document.quotations:
         about = {}
@@ -102,6 +99,43 @@ def _elements(document: Document) -> Iterator[_Element]:
         }
         for mention in entity.mentions:
             yield _Element(mention.start, mention.end, "rs", about)
+
+
+def _placeable(elements: Iterable[_Element], tags: list[Tag]) -> Iterator[_Element]:
+    """TEI allows neither element inside a token, nor around one of several readings.
+
+    Speech that the source gives to a speaker needs no second `said`.
+    """
+    tokens, choices = _outermost(tags, _TOKENS), _outermost(tags, tei.ALTERNATIVES)
+    attributed = _outermost(tags, ("said",), having="who")
+    for element in elements:
+        start, end = element.start, element.end
+        start, end = _around(start, tokens)[0], _around(end - 1, tokens)[1]
+        first, last = _around(start, choices), _around(end - 1, choices)
+        if first != last:
+            start, end = first[0], last[1]
+        middle = (start + end) // 2
+        if element.name == "rs" or _around(middle, attributed) == (middle, middle + 1):
+            yield element._replace(start=start, end=end)
+
+
+def _outermost(tags: list[Tag], names: Collection[str], having: str = "") -> list[Span]:
+    """Where the elements with these names are, if they are `having` an attribute."""
+    spans, opened = [], []
+    for tag in (tag for tag in tags if tag.name and tei.local(tag.name) in names):
+        if tag.kind == "open":
+            opened.append(tag)
+        elif tag.kind == "close":
+            opening = opened.pop()
+            if not opened and (not having or having in opening.attributes):
+                spans.append((opening.start, tag.end))
+    return spans
+
+
+def _around(offset: int, spans: list[Span]) -> Span:
+    """The span that holds a character, or else the character."""
+    number = bisect_right(spans, offset, key=itemgetter(0)) - 1
+    return spans[number] if number >= 0 and offset < spans[number][1] else (offset, offset + 1)
 
 
 def _balanced(

@@ -42,6 +42,7 @@ def written(tokens):
             "Ida and Tom saw herself in snake_case",
         ),
         ("en", "> the commit-\n> tee is well-\n> known", "the committee is well - known"),
+        ("en", "\x1b[1;32mIda\x1b[0m left", "Ida left"),
         ("en", "pre-\nand post war", "pre- and post war"),
         ("en", 'said--"Ida"—he,“no”', 'said -- " Ida " — he , “ no ”'),
         ("de", "Stadtverwal-\r\ntung in Baden-\nBaden", "Stadtverwaltung in Baden-Baden"),

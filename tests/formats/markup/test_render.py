@@ -26,7 +26,7 @@ def assert_maps_to_source(source, markup):
     visible = [place for place in places if not place[0].isspace()]
     assert [start for _, start, _ in visible] == sorted(start for _, start, _ in visible)
     for letter, start, end in visible:
-        assert source[start:end] == letter or letter == OPAQUE or source[start] in "&\\"
+        assert source[start:end] == letter or letter in OPAQUE + "“”" or source[start] in "&\\"
         assert any(b.start <= start < end <= b.end for b in prose.blocks)
     edges = [edge for block in prose.blocks for edge in (block.start, block.end)]
     assert edges == sorted(edges)
@@ -61,6 +61,7 @@ MARKDOWN = (*WORDS, *"*_`[]()|\\!", "**", "# ", "> ", "- ", "1. ", "](it)", "```
 MARKDOWN += ("\n|-|-|\n", "<http://a.b>", "~~", "\n[it]: x\n")
 TAGS = ("<p>", "</p>", "<b>", "</b>", "<li>", "<h1>", "</h1>", "<br>", '<a href="a>b">', "</a>")
 TAGS += ("<!-- it -->", "<pre>", "</pre>", "<code>", "</code>", "<td>")
+MARKS = ("<sup>", "</sup>", "<q>", "</q>", "<q/>", "»")
 
 
 @settings(max_examples=300)
@@ -73,7 +74,9 @@ def test_markdown_reads_as_the_html_that_markdown_it_makes(source):
 
 
 @settings(max_examples=200)
-@given(soup(*MARKDOWN, *TAGS, "<sup>", "</sup>", "<script>", "<", "<a ", "1", "\f", "* * *"))
+@given(
+    soup(*MARKDOWN, *TAGS, *MARKS, "<script>", "<", "<a ", "1", "\f", "* * *")
+)
 def test_any_text_maps_to_its_source_in_order(source):
     for markup in (None, "html", "markdown"):
         assert_maps_to_source(source, markup)
@@ -133,6 +136,36 @@ def test_tei_gives_the_edited_text_without_header_notes_and_page_furniture():
 def test_bad_xml_is_refused_with_its_cause(source, cause):
     with pytest.raises(InputError, match=cause):
         render(source, "tei", "book.xml")
+
+
+@pytest.mark.parametrize(
+    ("body", "shown"),
+    [
+        ("<said>Go, <hi>Ida</hi>,</said> he said.", "“Go, Ida,” he said."),
+        ("<q> <hi>Go</hi></q><q/> now", "“Go” now"),
+        ("<said>»Go«</said> »<q>now</q>« <q>— Why?</q>", "»Go« »now« — Why?"),
+        ("<w>She</w><w>ran</w><pc>.</pc>", "She ran."),
+    ],
+)
+def test_speech_and_words_that_tei_marks_by_elements_read_as_in_print(body, shown):
+    assert blocks(tei(f"<p>{body}</p>"), "tei")[1:] == [("paragraph", shown)]
+    assert_maps_to_source(tei(f"<p>{body}</p>"), "tei")
+
+
+@pytest.mark.parametrize(
+    ("lines", "kind"),
+    [
+        ("    it = iter(rows)", "code"),
+        ("for row in it:\n    save(row)", "code"),
+        (">>> er = connect(host)\n>>> er.close()", "code"),
+        ("if (it) {\n  return it;\n}", "code"),
+        ("x = 3 is what she found.", "paragraph"),
+        ("with love:\nIda", "paragraph"),
+        ("the author(s)", "paragraph"),
+    ],
+)
+def test_plain_text_has_code_without_fences(lines, kind):
+    assert [kind for kind, _ in blocks(f"Ida ran.\n\n{lines}\n", None)] == ["paragraph", kind]
 
 
 def test_an_external_dtd_is_not_read(tmp_path):

@@ -30,6 +30,7 @@ _NOTE_MARK = re.compile(
     |[†‡](?<=[^\s(][†‡])[†‡]*""",
     re.X,
 )
+_COLOUR_CODE = re.compile(r"\x1b\[[\d;]{0,20}m")
 _SUPERSCRIPT = re.compile(r"[⁰¹²³⁴-⁹][⁰¹²³⁴-⁹⁾]*")
 _POWER_BASE = re.compile(r"(?:\d|⁻|(?<![^\W\d])(?:[kcdm]?m|ft|[b-z]))\Z")
 _EMPHASIS = re.compile(r"[*_]+")
@@ -51,6 +52,7 @@ def tidy(prose: Prose, markup: str | None, language: Language) -> Prose:
         prose = _made_opaque(prose, _ADDRESS)
     prose = prose.edited(_deleted(_NOTE_MARK, prose.text))
     if markup is None:
+        prose = prose.edited(_deleted(_COLOUR_CODE, prose.text))
         prose = prose.edited(_emphasis(prose.text))
     if not prose.text.isascii():
         prose = prose.edited(_superscripts(prose.text))

@@ -16,11 +16,14 @@ SILENT = "silent"  # its text is no part of the sentence around it
 WORD = "word"  # it is one opaque word
 MARKER = "marker"  # it is silent if it reads like a note's number
 LINE = "line"  # it stands on a line of its own
+QUOTED = "quoted"  # it is shown in quotation marks, unless it has its own
 PROSE_BLOCKS = frozenset({"paragraph", "heading", "item", "cell"})
 OTHER_BLOCKS = frozenset({"code", "other"})
 _HIDING = OTHER_BLOCKS | {SILENT, WORD}
 _NOTE_NUMBER = re.compile(r"\s*(?:\[[^\]]{1,30}\]|\(?(?:[\d,–\- ]{1,12}|[a-z]|[^\w\s]{1,3})\)?)\s*")
 _MOST_MARKER_PIECES = 12
+_OPENING_MARKS = frozenset("\"'“”„‘‚«»‹›")
+_DASHES = frozenset("-–—―")
 
 
 class _Open(NamedTuple):
@@ -46,6 +49,8 @@ class Builder:
         self._start: int | None = None  # of the block under way
         self._end = 0
         self._has_text = False
+        self._unmarked: _Open | None = None  # a quotation whose first text is still to come
+        self._marked: list[_Open] = []  # the open ones that were given a mark
 
     @property
     def parent(self) -> str:
@@ -57,13 +62,17 @@ class Builder:
         """Whether text would follow the last text with no space between."""
         return self._has_text and not self._pieces[-1].text[-1].isspace()
 
+    @property
+    def _follows_mark(self) -> bool:
+        return self._has_text and self._pieces[-1].text[-1] in _OPENING_MARKS
+
     def open(self, name: str, role: str, start: int, level: int = 0) -> None:
         """An element begins at `start`."""
         outer = self._stack[-1]
         role = INLINE if self._hiding else role
         if role in PROSE_BLOCKS or role in OTHER_BLOCKS:
             self._cut()
-            self._start = start
+            self._start, self._unmarked = start, None
         if role == LINE:
             self.text(Piece(BREAK, start, start))
         if self._start is None and not self._hiding and role != SILENT:
@@ -74,13 +83,15 @@ class Builder:
         self._open_names[name] += 1
         if role in _HIDING:
             self._hiding = self._stack[-1]
+        elif role == QUOTED and not self._follows_mark:
+            self._unmarked = self._stack[-1]
 
     def close(self, name: str, start: int, end: int) -> None:
         """An end tag, which also ends what is still open inside. A stray one does nothing."""
         if self._open_names[name]:
             while self.parent != name:
                 self._pop(start)
-            self._pop(end)
+            self._pop(end, start)
 
     def element(self, role: str, start: int, end: int, text: str = "") -> None:
         """A whole element."""
@@ -92,6 +103,8 @@ class Builder:
         """Text in the innermost open element."""
         if not piece.text or (self._hiding and self._hiding.role != WORD):
             return
+        if self._unmarked and not self._hiding and not piece.text.isspace():
+            self._open_quotation(self._unmarked, piece)
         self._pieces.append(piece)
         if not self._hiding and not piece.text.isspace():
             spaces = len(piece.text) - len(piece.text.lstrip())
@@ -115,8 +128,28 @@ class Builder:
         prose = Prose.of(self._pieces)
         return replace(prose, blocks=self._blocks, opaque=self._opaque, fixed=self.fixed)
 
-    def _pop(self, end: int) -> None:
+    def _open_quotation(self, element: _Open, first: Piece) -> None:
+        """The mark stands for the start tag."""
+        self._unmarked = None
+        blank = all(piece.text.isspace() for piece in self._pieces[element.pieces :])
+        if blank and first.text.lstrip()[0] not in _OPENING_MARKS | _DASHES:
+            self._take_back(element)
+            self._mark("“", element.start, first.start)
+            self._marked.append(element)
+
+    def _mark(self, mark: str, start: int, end: int) -> None:
+        self.text(Piece(mark, start, end))
+        self.fixed.append((start, end))
+
+    def _pop(self, end: int, start: int | None = None) -> None:
+        """`start` is that of the end tag, if there is one."""
         element = self._stack[-1]
+        if element is self._unmarked:
+            self._unmarked = None
+        if self._marked and element is self._marked[-1]:
+            self._marked.pop()
+            if start is not None and start < end and self._has_text:
+                self._mark("”", start, end)
         if element is self._hiding:
             self._hiding = None
         if element.role == WORD:

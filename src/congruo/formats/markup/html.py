@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from html import unescape
 
-from congruo.formats.markup.builder import INLINE, LINE, MARKER, SILENT, WORD, Builder
+from congruo.formats.markup.builder import INLINE, LINE, MARKER, QUOTED, SILENT, WORD, Builder
 from congruo.formats.markup.prose import Piece, Prose
 from congruo.formats.markup.tags import Tag, decoded, scan
 
@@ -25,6 +25,7 @@ _ROLES = {
         WORD: "code kbd samp var tt math",
         MARKER: "sup",
         LINE: "br",
+        QUOTED: "q",
     }.items()
     for name in names.split()
 }

@@ -18,6 +18,13 @@ _BULLET = re.compile(r"[•◦▪‣●*+][ \t]+(?=\S)")
 _ENUMERATOR = re.compile(r"(?:-|\d{1,2}[.)]|\(?[a-z]\)|\(\d{1,2}\))[ \t]+(?=\S)")
 _RULE = re.compile(r"(?:[-=*_~#+•·][ \t]*+){3,}+")
 _FENCE = re.compile(r"^ {0,3}```[^`\n]*$", re.M)
+_STATEMENT = re.compile(
+    r"""[a-z_][\w.]{0,60}+(?:\[[^\]]{0,40}\])?(?:\ [a-z_]\w{0,40}+)?\ ?[-+:]?=\ ?[^\s=].*  # x = 1
+    |(?:[a-z]{2,8}\ )?[a-z_][\w.]{0,60}+\((?![a-z]{1,2}\)$).*\)[;:]?  # save(row)
+    |(?:for\ [\w,\ ]{1,40}\ in|if|while|with\ \S+\ as)\ [^\s]{1,80}:
+    |import\ [\w.]+|from\ [\w.]+\ import\ .+|.*\{|\}[;)]*""",
+    re.X,
+)
 _LONGEST_WRAPPED = 120  # a longer line that does not run on is a paragraph
 
 
@@ -37,7 +44,7 @@ class _Line(NamedTuple):
 
 
 def render(source: str) -> Prose:
-    """Read plain text. Fenced code is no prose, nor are Project Gutenberg's header and licence."""
+    """Read plain text. Code is no prose, nor are Project Gutenberg's header and licence."""
     builder, (start, end) = Builder(), find_body(source)
     if start:
         builder.element("other", 0, start)
@@ -80,6 +87,9 @@ def _add_run(builder: Builder, source: str, run: list[_Line], wraps: set[Span]) 
     if _RULE.fullmatch(source, *run[0].span):
         builder.element("other", run[0].margin, run[0].end)
         return
+    if _is_code(source, run):
+        builder.element("code", run[0].margin, run[-1].end)
+        return
     marks = [_BULLET.match(source, *x.span) or _ENUMERATOR.match(source, *x.span) for x in run]
     listed = _items(source, run, marks, wraps)
     item: _Line | None = None
@@ -95,6 +105,13 @@ def _add_run(builder: Builder, source: str, run: list[_Line], wraps: set[Span]) 
         start = mark.end() if mark and _BULLET.match(mark[0] + ".") else line.start
         builder.text(Piece(source[start : line.end], start, line.end))
     builder.close("block", run[-1].end, run[-1].end)
+
+
+def _is_code(source: str, run: list[_Line]) -> bool:
+    """Whether at least half of the lines are statements of a program, and none ends a sentence."""
+    if any(source[line.end - 1] in ".!?" for line in run):
+        return False
+    return 2 * sum(bool(_STATEMENT.fullmatch(source, *line.span)) for line in run) >= len(run)
 
 
 def _items(

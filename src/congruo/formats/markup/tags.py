@@ -23,6 +23,12 @@ _RAW_TEXT = {
 }
 _ATTRIBUTE = re.compile(r"""([^\s=/]++)(?:\s*+=\s*+(?:"([^"]*+)"|'([^']*+)'|(\S*+)))?""")
 _REFERENCE = re.compile(r"&(?:#[0-9]{1,8};?|#[xX][0-9a-fA-F]{1,8};?|[\w.:-]{1,64};|[a-zA-Z]{2,6})")
+_XML_ENCODING = re.compile(
+    r"""\A(\ufeff?<\?xml[^>]*?encoding\s*=\s*)(["'](?!utf-?8)[\w.:-]{5,}["'])""", re.I
+)
+_META_CHARSET = re.compile(
+    r"""(<meta\s[^>]{0,200}?charset\s*=\s*["']?)((?!utf-?8)[\w.:-]{5,})""", re.I
+)
 
 
 class Tag(NamedTuple):
@@ -69,3 +75,9 @@ def decoded(source: str, start: int, end: int, decode: Callable[[str], str]) -> 
             yield Piece(text, *found.span())
             start = found.end()
     yield Piece(source[start:end], start, end)
+
+
+def declaring_utf8(source: str) -> str:
+    """All output is in UTF-8, so a declaration must say that. Spaces keep the offsets."""
+    source = _XML_ENCODING.sub(lambda found: found[1] + '"UTF-8"'.ljust(len(found[2])), source)
+    return _META_CHARSET.sub(lambda found: found[1] + "UTF-8".ljust(len(found[2])), source, 1)

@@ -10,11 +10,12 @@ from xml.parsers import expat
 
 from congruo.document import Chapter
 from congruo.errors import InputError
-from congruo.formats.markup.builder import INLINE, LINE, MARKER, SILENT, WORD, Builder
+from congruo.formats.markup.builder import INLINE, LINE, MARKER, QUOTED, SILENT, WORD, Builder
 from congruo.formats.markup.prose import WRAP, Piece, Prose
 from congruo.formats.markup.tags import Tag, decoded, scan
 
 ROOTS = ("TEI", "TEI.2", "teiCorpus")
+ALTERNATIVES = ("choice", "app", "subst")  # they hold only readings of one passage
 LONGEST_ENTITY = 200  # characters
 MOST_EXPANSION = 1_000_000  # characters that a document's own entities may add to it
 
@@ -34,6 +35,7 @@ _ROLES = dict.fromkeys(_CONTAINERS, "paragraph") | {
         SILENT: "fw del figure figDesc gap desc rdg index interp interpGrp certainty metamark",
         WORD: "code ident formula email gi att",
         LINE: "l addrLine",
+        QUOTED: "q said",
     }.items()
     for name in names.split()
 }
@@ -50,7 +52,7 @@ def local(name: str) -> str:
 
 def is_block(name: str) -> bool:
     """Whether an element is a paragraph, a verse or the like, which no phrase can hold."""
-    return _ROLES.get(local(name), INLINE) not in (INLINE, SILENT, WORD)
+    return _ROLES.get(local(name), INLINE) not in (INLINE, QUOTED, SILENT, WORD)
 
 
 def check(source: str, name: object) -> dict[str, str]:
@@ -97,7 +99,7 @@ def render(source: str, name: object) -> Prose:
     """Read the text as its edition does: corrected, expanded, and without what it deletes."""
     entities, builder = check(source, name), Builder()
     divisions: list[Tag] = []
-    spans, joining = [], False
+    spans, joining, word_end = [], False, -1
 
     def decode(reference: str) -> str:
         return entities.get(reference[1:-1], html.unescape(reference))
@@ -120,10 +122,13 @@ def render(source: str, name: object) -> Prose:
             elif element == "lb" and not joining:
                 builder.text(Piece(WRAP, tag.start, tag.end))
         elif tag.kind in ("open", "empty"):
+            if element == "w" and tag.start == word_end:  # two words need no space between them
+                builder.text(Piece(" ", tag.start, tag.start))
             builder.open(element, _role(tag, builder), tag.start, max(len(divisions), 1))
             divisions += [tag] * (element in _DIVISIONS)
         if tag.kind in ("close", "empty"):
             builder.close(element, tag.start, tag.end)
+            word_end = tag.end if element == "w" else word_end
             if element in _DIVISIONS and _is_chapter((opening := divisions.pop()).attributes):
                 spans.append((opening.start, tag.end))
     prose = builder.finish(len(source))
@@ -132,7 +137,7 @@ def render(source: str, name: object) -> Prose:
 
 def _is_layout(source: str, text: Tag, builder: Builder) -> bool:
     """Whether this is the white space between alternatives."""
-    return builder.parent in ("choice", "app", "subst") and source[text.start : text.end].isspace()
+    return builder.parent in ALTERNATIVES and source[text.start : text.end].isspace()
 
 
 def _role(tag: Tag, builder: Builder) -> str:
