@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
@@ -30,6 +31,7 @@ def explain(
     corrections: options.CorrectionsFile = None,
     encoding: options.Encoding = None,
     markup: options.Markup = None,
+    disable: options.Disable = None,
 ) -> None:
     """Say why two mentions are one entity, or why they are not."""
     reading = Reading(encoding=encoding, markup=markup)
@@ -40,6 +42,7 @@ def explain(
         raise InputError(file, None, f"has the documents {ids}; choose one with --document")
     known = options.read_corrections(corrections)
     job = Job(lang, model, scheme, decoder, min_confidence=min_confidence, corrections=known)
+    job = replace(job, disable=tuple(disable or ()))
     warnings: list[str] = []
     with warnings_to(warnings.append):
         resolved = job.resolve(found[0])

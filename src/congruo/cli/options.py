@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -12,8 +13,10 @@ import typer
 from congruo.document import Document, Entity
 from congruo.errors import CongruoError, InputError
 from congruo.files import check_encoding
+from congruo.formats import annotated
+from congruo.formats.corefud import key_entities, to_document
 from congruo.formats.markup import MARKUPS
-from congruo.formats.sources import INPUT_FORMATS, read_file
+from congruo.formats.sources import INPUT_FORMATS
 from congruo.formats.wordlists import by_characters
 
 if TYPE_CHECKING:
@@ -31,8 +34,13 @@ Model = Annotated[
     str | None, typer.Option(help="A model's name or folder. By default the language's.")
 ]
 Scheme = Annotated[str, typer.Option(help="general, gum, ontonotes, litbank, pcc or gerdracor.")]
-Decoder = Annotated[str, typer.Option(help="first, linear, closure, optimal, ilp or ilp-full.")]
+Decoder = Annotated[
+    str, typer.Option(help="first, linear, refined, closure, optimal, ilp or ilp-full.")
+]
 MinConfidence = Annotated[float, typer.Option(help="Make no link below this, from 0 to 1.")]
+Disable = Annotated[
+    list[str] | None, typer.Option(metavar="RULE", help="Switch a rule off. Can be repeated.")
+]
 CorrectionsFile = Annotated[
     Path | None,
     typer.Option("--corrections", help="A cast list, or JSON with links to make or avoid."),
@@ -75,7 +83,10 @@ def read_key(path: Path | None, format: str) -> Callable[[Document], Sequence[En
         return None
     if format != "html":
         raise CongruoError("--key marks errors on a page; add --format html, or use congruo score.")
-    keys = {"".join(source.document.text.split()): source.document for source in read_file(path)}
+    keys = {}
+    for source in annotated.read_key(path):
+        known = replace(to_document(source), entities=key_entities(source))
+        keys["".join(known.text.split())] = known
 
     def entities(document: Document) -> Sequence[Entity]:
         if (key := keys.get("".join(document.text.split()))) is None:

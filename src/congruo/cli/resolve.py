@@ -4,17 +4,27 @@ from __future__ import annotations
 
 import sys
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
 from congruo.cli import options
+from congruo.coref.results.choices import (
+    DEFAULT_CHUNK,
+    DEFAULT_CONFIDENCE,
+    Choices,
+    check_chunk_size,
+)
 from congruo.errors import CongruoError
 from congruo.files import check_writable
 from congruo.formats.sources import Reading
 from congruo.formats.terminal import one_line
 from congruo.integrations.jobs import Job
 from congruo.integrations.outputs import OUTPUT_FORMATS, choose_format
+
+
+def _choice(help: str) -> Any:
+    return typer.Option(help=help, rich_help_panel="Rewriting", show_default=False)
 
 
 def resolve(
@@ -34,7 +44,14 @@ def resolve(
     singletons: Annotated[
         bool, typer.Option("--singletons", help="Also list what is mentioned only once.")
     ] = False,
-    min_confidence: options.MinConfidence = 0.0,
+    min_confidence: Annotated[
+        float | None,
+        typer.Option(
+            help="Make no link below this, from 0 to 1. When rewriting: no replacement, by "
+            f"default below {DEFAULT_CONFIDENCE}."
+        ),
+    ] = None,
+    disable: options.Disable = None,
     corrections: options.CorrectionsFile = None,
     given_mentions: Annotated[
         bool, typer.Option("--given-mentions", help="Link the input's own mentions, and no others.")
@@ -52,6 +69,18 @@ def resolve(
     key: options.Key = None,
     jobs: Annotated[int, typer.Option(min=1, max=512, help="Processes to work in.")] = 1,
     scheduler: Annotated[str | None, typer.Option(help="A Dask scheduler's address.")] = None,
+    descriptions: Annotated[
+        bool | None, _choice("Also replace 'the company' by its name. On for chunks.")
+    ] = None,
+    possessives: Annotated[bool | None, _choice("Also replace 'her' and 'its'. On.")] = None,
+    first_only: Annotated[
+        bool | None,
+        _choice("Only an entity's first mention in each paragraph or chunk. On for chunks."),
+    ] = None,
+    annotate: Annotated[bool | None, _choice("Keep the word, and add the name after it.")] = None,
+    max_characters: Annotated[
+        int | None, _choice(f"Of a chunk. By default {DEFAULT_CHUNK}.")
+    ] = None,
 ) -> None:
     """Find the entities of German or English texts."""
     from congruo.cli.progress import progress
@@ -84,11 +113,21 @@ def resolve(
         scheme,
         decoder,
         singletons,
-        min_confidence,
+        min_confidence or 0.0,
         time_limit,
         given_mentions,
         known,
         rewrite,
+        disable=tuple(sorted(set(disable or ()))),
+        choices=_choices(
+            format,
+            min_confidence,
+            descriptions=descriptions,
+            possessives=possessives,
+            first_only=first_only,
+            annotate=annotate,
+        ),
+        max_characters=_chunk_size(format, max_characters),
     )
     reading = Reading(input_format, text_column, id_column, encoding, markup)
     run = Run(job, reading, format, jobs, scheduler, _complain, options.read_key(key, format), key)
@@ -102,6 +141,32 @@ def resolve(
         run.to_one(paths, place)
     if run.failed:
         raise typer.Exit(1 if run.done or skipped else 2)
+
+
+def _choices(
+    format: str, min_confidence: float | None, **flags: bool | None
+) -> tuple[tuple[str, Any], ...]:
+    """Those that were given."""
+    given: dict[str, Any] = {name: flag for name, flag in flags.items() if flag is not None}
+    if OUTPUT_FORMATS[format].rewritten:
+        Choices(min_confidence)
+        given |= {"min_confidence": 0.0} if min_confidence == 0 else {}
+    elif given:
+        name, flag = given.popitem()
+        option = f"--{'' if flag else 'no-'}{name.replace('_', '-')}"
+        raise CongruoError(
+            f"{option} is for rewriting; add --format resolved, resolved-json or chunks."
+        )
+    return tuple(given.items())
+
+
+def _chunk_size(format: str, given: int | None) -> int | None:
+    if format == "chunks":
+        check_chunk_size(size := DEFAULT_CHUNK if given is None else given)
+        return size
+    if given is not None:
+        raise CongruoError("--max-characters is the size of a chunk; add --format chunks.")
+    return None
 
 
 def _complain(message: str) -> None:

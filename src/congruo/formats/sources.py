@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from itertools import count
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from congruo.document import Document
 from congruo.errors import InputError, require_choice
@@ -37,6 +37,7 @@ class Source(NamedTuple):
     document: Document
     original: ConlluDocument | None = None
     live: bool = False  # it came through a pipe on which the next one may be long in coming
+    fields: Mapping[str, Any] | None = None  # the other cells of its row
 
 
 class Reading(NamedTuple):
@@ -226,23 +227,25 @@ def _documents(rows: Iterable[Row | InputError], file: Input, reading: Reading) 
             yield row
             continue
         try:
-            yield Source(_document(row, file, reading, f"{file.name}-{number}"))
+            yield _source(row, file, reading, f"{file.name}-{number}")
         except InputError as error:
             yield error
 
 
-def _document(row: Row, file: Input, reading: Reading, default_id: str) -> Document:
+def _source(row: Row, file: Input, reading: Reading, default_id: str) -> Source:
     cells = row.cells
     if cells.keys() >= {"version", "entities", "text"}:
-        return from_result(row, file.label)
+        return Source(from_result(row, file.label))
     if isinstance(cells.get("sentences"), list) and reading.text_column not in cells:
-        return from_jsonlines(row, file.label, default_id)
+        return Source(from_jsonlines(row, file.label, default_id))
     text_column, id_column = _columns(row, file, reading)
     text, given = cells[text_column], cells[id_column] if id_column else None
     if text is not None and not isinstance(text, str):
         raise InputError(file.label, row.line, f"has {str(text)[:30]} where a text should be")
     name = default_id if given in (None, "") else str(given).strip()
-    return Document(text or "", id=name, markup=reading.markup)
+    taken = (text_column, "id" if id_column == "id" else text_column)
+    others = {column: cell for column, cell in cells.items() if column not in taken}
+    return Source(Document(text or "", id=name, markup=reading.markup), fields=others)
 
 
 def _columns(row: Row, file: Input, reading: Reading) -> tuple[str, str | None]:

@@ -155,7 +155,8 @@ class Run:
             return _Mark.FAULT
         self.done += 1
         key = self.key(source.document) if self.key else None
-        return Item(result.document, source.original, result.rewriting, key, live=source.live)
+        item = Item(result.document, source.original, result.rewriting, key, live=source.live)
+        return item._replace(chunks=result.chunks, fields=source.fields)
 
     def _fail(self, message: str) -> None:
         self.failed += 1

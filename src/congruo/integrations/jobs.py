@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import threading
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from congruo.document import Document
 from congruo.errors import CongruoError, require_choice, warnings_to
@@ -13,6 +14,7 @@ from congruo.files import cause_of, digest, digest_of
 if TYPE_CHECKING:
     from congruo.coref.decoding.corrections import Corrections
     from congruo.coref.resolver import Resolver
+    from congruo.coref.results.chunking import Chunk
     from congruo.coref.results.resolution import Resolution
     from congruo.coref.results.rewriting import Rewriting
 
@@ -25,17 +27,23 @@ class SetupError(CongruoError):
 
 
 class Result(NamedTuple):
-    """A document, with its rewriting if that was asked for; or else what went wrong."""
+    """A document, with its rewriting or its chunks if asked for; or else what went wrong."""
 
     document: Document | None
     rewriting: Rewriting | None = None
     fault: str = ""
     warnings: tuple[str, ...] = ()
+    chunks: Sequence[Chunk] = ()
 
 
 @dataclass(frozen=True)
 class Job:
-    """The options of a run. Without a model or a language, each document's language decides."""
+    """The options of a run. Without a model or a language, each document's language decides.
+
+    In a job that rewrites, `min_confidence` is that of replacements, not of links, and 0 stands
+    for the default. `choices` are further options of `rewrite`, by name. With `max_characters` it
+    makes chunks.
+    """
 
     lang: str | None = None
     model: str | None = None
@@ -48,6 +56,9 @@ class Job:
     corrections: Corrections | None = None
     rewrite: bool = False
     model_digest: str = ""  # so that a worker that outlives a run notices new weights
+    disable: tuple[str, ...] = ()
+    choices: tuple[tuple[str, Any], ...] = ()
+    max_characters: int | None = None
 
     def with_model_digest(self) -> Job:
         """This job, with a digest of every model that it may use."""
@@ -67,9 +78,8 @@ class Job:
         warnings: list[str] = []
         try:
             with _lock, warnings_to(warnings.append):
-                resolved = self.resolve(document)
-                rewriting = resolved.rewrite() if self.rewrite else None
-            return Result(resolved, rewriting, warnings=tuple(warnings))
+                result = self._result(self.resolve(document))
+            return result._replace(warnings=tuple(warnings))
         except SetupError:
             raise
         except CongruoError as error:
@@ -79,6 +89,16 @@ class Job:
             raise SetupError(f"The run cannot go on: {cause_of(error)}{place}") from None
         except Exception as error:  # one odd text must not cost a corpus its run
             return Result(None, fault=f"failed with {type(error).__name__}: {error}")
+
+    def _result(self, resolved: Resolution) -> Result:
+        document = resolved._plain()
+        if not self.rewrite:
+            return Result(document)
+        choices: dict[str, Any] = {"min_confidence": self.min_confidence or None}
+        choices.update(self.choices)
+        if self.max_characters is None:
+            return Result(document, resolved.rewrite(**choices))
+        return Result(document, chunks=resolved.chunks(self.max_characters, **choices))
 
     def resolve(self, document: Document) -> Resolution:
         mentions = [m for entity in document.entities for m in entity.mentions]
@@ -96,26 +116,19 @@ class Job:
 
         check_length(document)
         name = self._named_model or detect_in_prose(document)
-        key = (
-            name,
-            self.model_digest,
-            self.scheme,
-            self.decoder,
-            self.singletons,
-            self.min_confidence,
-            self.time_limit,
-        )
+        options: dict[str, Any] = {
+            "scheme": self.scheme,
+            "decoder": self.decoder,
+            "singletons": self.singletons,
+            "min_confidence": 0.0 if self.rewrite else self.min_confidence,
+            "time_limit": self.time_limit,
+            "disable": self.disable,
+        }
+        key = (name, self.model_digest, *options.values())
         try:
             require_choice("language", self.lang or "en", LANGUAGES)
             if key not in _resolvers:
-                _resolvers[key] = load(
-                    name,
-                    scheme=self.scheme,
-                    decoder=self.decoder,
-                    singletons=self.singletons,
-                    min_confidence=self.min_confidence,
-                    time_limit=self.time_limit,
-                )
+                _resolvers[key] = load(name, **options)
             if self.lang not in (None, lang := _resolvers[key].lang):
                 raise CongruoError(f"The model {name} is for {lang}, but --lang is {self.lang}.")
             load_pipeline(LANGUAGES[lang].pipeline)

@@ -5,10 +5,10 @@ from __future__ import annotations
 import os
 import re
 import sys
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import chain, count, islice
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from congruo.document import Document, Entity
 from congruo.errors import CongruoError, require_choice, require_extra, warn
@@ -19,6 +19,7 @@ from congruo.formats.conllu import ConlluDocument
 from congruo.formats.corefud import with_entities
 from congruo.formats.jsonlines import to_jsonlines
 from congruo.formats.mention_table import to_csv, write_parquet
+from congruo.formats.records import with_fields
 from congruo.formats.rendered import without_markup
 from congruo.formats.results import FORMAT_VERSION, json_line, to_json
 from congruo.formats.sources import Source, as_conllu
@@ -26,6 +27,7 @@ from congruo.formats.tei import to_tei
 from congruo.formats.terminal import one_line, printable, to_terminal
 
 if TYPE_CHECKING:
+    from congruo.coref.results.chunking import Chunk
     from congruo.coref.results.rewriting import Rewriting
 
 
@@ -38,6 +40,8 @@ class Item(NamedTuple):
     key: Sequence[Entity] | None = None
     unchanged: bool = False  # its entities are those of the original
     live: bool = False  # the next one may be long in coming
+    chunks: Sequence[Chunk] = ()
+    fields: Mapping[str, Any] | None = None  # the other ones of its record
 
 
 Render = Callable[[Iterable[Item]], Iterable[str]]
@@ -50,7 +54,7 @@ class OutputFormat(NamedTuple):
     render: Render | None = None
     save: Callable[[Iterable[Item], Path], None] | None = None
     coloured: Render | None = None  # for a terminal; it must make the text printable itself
-    rewritten: bool = False  # it needs each item's `rewriting`
+    rewritten: bool = False  # it needs each item's `rewriting` or `chunks`
     fills_folder: bool = False  # given a folder, `save` writes files for each document into it
     extra: tuple[str, ...] = ()  # the extra that it needs, and then that extra's modules
 
@@ -170,9 +174,18 @@ def _rewritten_text(item: Item) -> str:
 def _rewritten_json(items: Iterable[Item]) -> Iterator[str]:
     for item in items:
         assert item.rewriting is not None
-        record = {"version": FORMAT_VERSION, "id": item.document.id, "text": item.rewriting.text}
-        replacements = [replacement._asdict() for replacement in item.rewriting.replacements]
-        yield json_line(record | {"replacements": replacements})
+        yield _record(item, item.rewriting.record())
+
+
+def _chunks(items: Iterable[Item]) -> Iterator[str]:
+    for item in items:
+        for number, chunk in enumerate(item.chunks, 1):
+            yield _record(item, {"chunk": number} | chunk.record())
+
+
+def _record(item: Item, values: Mapping[str, Any]) -> str:
+    own = {"version": FORMAT_VERSION, "id": item.document.id, **values}
+    return json_line(with_fields(own, item.fields or {}))
 
 
 def _brat(items: Iterable[Item], output: Path) -> None:
@@ -214,4 +227,5 @@ OUTPUT_FORMATS = {
     "tei": OutputFormat((".xml", ".tei"), _tei),
     "resolved": OutputFormat((".txt",), _titled(_rewritten_text), rewritten=True),
     "resolved-json": OutputFormat((".json",), _rewritten_json, rewritten=True),
+    "chunks": OutputFormat((".jsonl",), _chunks, rewritten=True),
 }

@@ -143,7 +143,7 @@ def is_one_of_two(pronoun: Token, tokens: Sequence[Token], connectives: Sequence
     """As in *he or she* and *his/her*."""
     for step in (-1, 1):
         other = neighbour(pronoun, tokens, 2 * step)
-        if other and word_at(pronoun, tokens, step) in connectives:
-            if other.pos == "PRON" or other.morph.get("Poss") == "Yes":
-                return True
+        is_pronoun = other and (other.pos == "PRON" or other.morph.get("Poss") == "Yes")
+        if is_pronoun and word_at(pronoun, tokens, step) in connectives:
+            return True
     return False

@@ -34,16 +34,8 @@ class Chunk(Rewriting):
         return self.start
 
     def record(self) -> dict[str, Any]:
-        """Plain values, for JSON."""
-        return {
-            "text": self.text,
-            "start": self.start,
-            "end": self.end,
-            "entities": [
-                {"id": e.id, "name": e.name, "category": e.category} for e in self.entities
-            ],
-            "replacements": [replacement.record() for replacement in self.replacements],
-        }
+        entities = [{"id": e.id, "name": e.name, "category": e.category} for e in self.entities]
+        return super().record() | {"start": self.start, "end": self.end, "entities": entities}
 
 
 class Cutter:

@@ -68,6 +68,10 @@ class Rewriting:
         first = self._original(start)[0]
         return first, self._original(end - 1)[1] if end > start else first
 
+    def record(self) -> dict[str, Any]:
+        """Plain values, for JSON."""
+        return {"text": self.text, "replacements": [item.record() for item in self.replacements]}
+
     def _original(self, offset: int) -> tuple[int, int]:
         place = bisect_right(self.replacements, offset, key=lambda item: item.start)
         opening = (0, 0, 0, self._origin())

@@ -152,9 +152,9 @@ def _singular(word: Token) -> str:
     genitive = word.morph.get("Case") == "Gen" or bool(
         article and article.lower in ("des", "eines")
     )
-    if (genitive or word.morph.get("Case") == "Dat") and lower != word.lemma:
-        if lower.removeprefix(word.lemma) in ("s", "es", "ses", "e", "ns", "ens", "en"):
-            return form[: len(word.lemma)]
+    has_ending = lower.removeprefix(word.lemma) in ("s", "es", "ses", "e", "ns", "ens", "en")
+    if has_ending and (genitive or word.morph.get("Case") == "Dat"):
+        return form[: len(word.lemma)]
     if genitive and not re.search(r"(us|ss|is)$", lower):
         return re.sub(r"(?<=nis)ses$|(?<=[sßzxdtg])es$|s$", "", form)
     return form

@@ -51,7 +51,7 @@ def of_bare_name(head: Token, first: int, last: int, tokens: Sequence[Token]) ->
 
 
 def of_noun(head: Token, tokens: Sequence[Token], opening: Wording, owner: Name | None) -> Name:
-    """A phrase that has or needs an article. `opening` has a new form for a sentence's first word."""
+    """A phrase that has or needs an article. `opening` respells a sentence's first word."""
     words, kind = _words(head, tokens), inflection.kind_of(head)
     possessor = next((c for c in head.children if c.rel == "poss" and c.index < head.index), None)
     attribute = _attribute(head, words[-1], tokens)
