@@ -89,8 +89,19 @@ def test_wrapping_adds_no_lines_or_paragraphs(width):
     assert wrapped.breaks == clean.breaks
 
 
-def test_lines_of_a_chat_open_sentences():
-    result = parsed("Ida: are you coming to the station with us\nTom: yes\nIda: good")
+def test_each_line_of_a_signature_is_a_sentence():
+    result = parsed("Bis dann.\n\nMit freundlichen Grüßen\nAnna Weiß\nVertrieb", lang="de")
+    assert [result.words[s.words[0]].form for s in result.sentences[1:]] == [
+        "Mit",
+        "Anna",
+        "Vertrieb",
+    ]
+
+
+@pytest.mark.parametrize("time", ["", "[10:02] ", "3/12/24, 9:02 PM - ", "[12.03.24, 10:02:11] "])
+def test_lines_of_a_chat_open_with_their_writers(time):
+    lines = ["Ida: are you coming to the station with us", "Tom: yes", "Ida: good"]
+    result = parsed("\n".join(time + line for line in lines))
     assert [token.form for token in result.tokens if token.opens_line] == ["Ida", "Tom", "Ida"]
 
 

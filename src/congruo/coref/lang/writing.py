@@ -1,4 +1,4 @@
-"""How a language is written down: its chapter headings, hyphens and capitals."""
+"""How a language is written down: its chapter headings, hyphens, capitals and formulas."""
 
 from __future__ import annotations
 
@@ -23,3 +23,4 @@ class Writing(NamedTuple):
     salutations: frozenset[str]
     no_names: frozenset[str]  # the name recogniser's labels for what has no capital
     lost_in_capitals: dict[str, str]  # what a spelling in capitals may stand for
+    closings: str  # they end a letter, before the writer's name

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import functools
+import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import chain, pairwise
@@ -20,6 +21,7 @@ from congruo.coref.parsing.pipelines import load_pipeline
 from congruo.coref.parsing.reading import Layout, read
 from congruo.coref.parsing.segmentation import LINE, PARAGRAPH, normal_form
 from congruo.coref.parsing.threads import one_thread
+from congruo.coref.parsing.vocabulary import WRITING
 from congruo.document import Block, Chapter, Document, Sentence, Word
 from congruo.formats.markup.prose import OPAQUE
 
@@ -28,6 +30,7 @@ STRETCH = 600
 _MOST_WORD_TYPES = 100_000  # spaCy keeps each word that it meets, until it is loaded afresh
 _STAND_IN = "Xerox"  # the parser reads a name in the place of an opaque word
 _NAME_CONTEXT = 3  # words on each side
+_LONGEST_CLOSING = 9  # words on a line of it
 _COLUMNS: list[int | str] = ["LEMMA", "POS", "TAG", "DEP", "MORPH"]
 
 
@@ -102,6 +105,8 @@ def _plan(document: Document, language: Language) -> _Plan:
         for index, kind in layout.breaks.items():
             if kind == PARAGRAPH or _opens_turn(forms, index):
                 starts[index] = True
+        for index in _signature_lines(forms, layout.breaks, language):
+            starts[index] = True
     return _Plan(layout, forms, starts, list(pairwise([0, *_cuts(forms, starts)])))
 
 
@@ -137,6 +142,17 @@ def _opens_turn(forms: list[str], index: int) -> bool:
     capitals = ":" in ahead or ahead[0].isupper()
     ended = index == 0 or not forms[index - 1].islower()
     return bool(label) and capitals and ended and all(form[0].isupper() for form in label)
+
+
+def _signature_lines(forms: list[str], breaks: dict[int, int], language: Language) -> Iterator[int]:
+    """A letter's closing and the lines below it, which the parser would take for one phrase."""
+    closing, signing = re.compile(rf"(?:{WRITING[language.code].closings})(?: ,)?"), False
+    for first, stop in pairwise([*sorted(breaks), len(forms)]):
+        is_short = stop - first <= _LONGEST_CLOSING
+        closes = is_short and closing.fullmatch(" ".join(forms[first:stop]).lower()) is not None
+        signing = closes or (signing and is_short and breaks[first] == LINE)
+        if signing:
+            yield first
 
 
 def _cuts(forms: list[str], starts: list[bool | None]) -> Iterator[int]:

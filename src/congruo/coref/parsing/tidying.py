@@ -31,6 +31,12 @@ _NOTE_MARK = re.compile(
     re.X,
 )
 _COLOUR_CODE = re.compile(r"\x1b\[[\d;]{0,20}m")
+_CHAT_TIME = re.compile(
+    r"""(?<![^\n\u2028\u2029])[\[(]?(?:\d{1,4}[./-]\d\d?[./-]\d{1,4},?\ )?  # a line's start, a date
+    \d\d?:\d\d(?::\d\d)?(?:\s?[AaPp][Mm])?[\])]?(?:\ -)?\ +
+    (?=(?:[^\W\d][\w.'-]{0,20}+\ ?){1,3}:\s)  # the writer's name follows""",
+    re.X,
+)
 _SUPERSCRIPT = re.compile(r"[⁰¹²³⁴-⁹][⁰¹²³⁴-⁹⁾]*")
 _POWER_BASE = re.compile(r"(?:\d|⁻|(?<![^\W\d])(?:[kcdm]?m|ft|[b-z]))\Z")
 _EMPHASIS = re.compile(r"[*_]+")
@@ -53,6 +59,7 @@ def tidy(prose: Prose, markup: str | None, language: Language) -> Prose:
     prose = prose.edited(_deleted(_NOTE_MARK, prose.text))
     if markup is None:
         prose = prose.edited(_deleted(_COLOUR_CODE, prose.text))
+        prose = prose.edited(_deleted(_CHAT_TIME, prose.text))
         prose = prose.edited(_emphasis(prose.text))
     if not prose.text.isascii():
         prose = prose.edited(_superscripts(prose.text))

@@ -24,4 +24,8 @@ WRITING = Writing(
     salutations=frozenset({"geehrte", "geehrter", "verehrte", "verehrter"}),
     no_names=frozenset(),
     lost_in_capitals={"ss": "ß"},
+    closings=(
+        r"(?:\w+ ){0,3}(?:grü(?:ß|ss)en?|gru(?:ß|ss))(?: aus \w+)?"
+        r"|hochachtungsvoll|herzlichst|alles (?:liebe|gute)|bis bald|danke|vielen dank|[lv]g|mfg"
+    ),
 )

@@ -26,4 +26,9 @@ WRITING = Writing(
     salutations=frozenset(),
     no_names=frozenset("DATE TIME PERCENT MONEY QUANTITY ORDINAL CARDINAL".split()),
     lost_in_capitals={},
+    closings=(
+        r"(?:(?:with|best|kind|kindest|warm|warmest|many|much|all the|lots of) )*"
+        r"(?:best|regards|wishes|thanks|thank you|cheers|love)(?: again| in advance)?"
+        r"|(?:yours )?(?:very )?(?:sincerely|faithfully|truly|respectfully|warmly)(?: yours)?|yours"
+    ),
 )
