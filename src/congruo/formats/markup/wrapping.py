@@ -9,7 +9,9 @@ from itertools import pairwise
 Span = tuple[int, int]
 
 _ENDS_SENTENCE = re.compile(r"""[.!?:…][\s"'“”‘’«»‹›)\]*_]*(?:\[\d+\]\s*)*$""")
-_LABEL = re.compile(r"[\W\d]{0,25}(?:[^\W\d][\w.'-]{0,20} ?){1,3}[*_]{0,2}:[*_]{0,2}\s")
+_LABEL = re.compile(
+    r"[\W\d]{0,25}(?:[AaPp][Mm]\W{1,3})?(?:[^\W\d][\w.'-]{0,20} ?){1,3}[*_]{0,2}:[*_]{0,2}\s"
+)
 _FIRST_WORD = re.compile(r"[\s>]*(\S{0,100})")
 _FULL = 0.8  # of the margin; lines set in a proportional font differ this much in length
 _NARROWEST = 18
