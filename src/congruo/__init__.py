@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from congruo.coref.resolver import Resolver, load
     from congruo.coref.rules.base import Rule
     from congruo.document import Document, Entity, Mention
-    from congruo.errors import CongruoError
+    from congruo.errors import CongruoError, CongruoWarning
     from congruo.formats.results import read_json
     from congruo.integrations.component import spacy_pipeline
     from congruo.learn.joint import JointClassifier
@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 __version__ = "0.1.0"
 __all__ = [
     "CongruoError",
+    "CongruoWarning",
     "Constraint",
     "Corrections",
     "Document",
@@ -45,6 +46,7 @@ __all__ = [
 # Names are imported on first use, so that `import congruo` loads no heavy library.
 _HOMES = {
     "CongruoError": "errors",
+    "CongruoWarning": "errors",
     "Constraint": "solve.constraints",
     "Corrections": "coref.decoding.corrections",
     "Document": "document",

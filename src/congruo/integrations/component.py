@@ -21,10 +21,12 @@ class CongruoComponent:
     """Writes each entity to `doc.spans["coref_clusters_N"]`, from the pipeline's own parse."""
 
     def __init__(self, lang: str, model: str | None, **options: Any) -> None:
-        if lang not in ("de", "en"):
-            raise CongruoError(
-                f"congruo resolves German and English, but this pipeline is {lang!r}."
-            )
+        from congruo.coref.lang import LANGUAGES
+        from congruo.coref.lang.names import language_name
+
+        if lang not in LANGUAGES:
+            known = " and ".join(map(language_name, LANGUAGES))
+            raise CongruoError(f"congruo resolves {known}, but this pipeline is {lang!r}.")
         self.lang, self.model, self.options = lang, model or lang, options
         self._loaded: Resolver | None = None
 

@@ -65,7 +65,8 @@ class Job:
         from congruo.coref.lang import LANGUAGES
         from congruo.coref.scorers.model import find_model
 
-        require_choice("language", self.lang or "en", LANGUAGES)
+        if self.lang:
+            require_choice("language", self.lang, LANGUAGES)
         names = [self._named_model] if self._named_model else list(LANGUAGES)
         return replace(self, model_digest=digest_of([digest(find_model(name)) for name in names]))
 
@@ -126,7 +127,8 @@ class Job:
         }
         key = (name, self.model_digest, *options.values())
         try:
-            require_choice("language", self.lang or "en", LANGUAGES)
+            if self.lang:
+                require_choice("language", self.lang, LANGUAGES)
             if key not in _resolvers:
                 _resolvers[key] = load(name, **options)
             if self.lang not in (None, lang := _resolvers[key].lang):

@@ -9,10 +9,10 @@ from difflib import get_close_matches
 from itertools import islice
 from pathlib import Path
 
+from congruo.coref.lang.people import GENERATION
 from congruo.coref.mentions.lookup import plain
 from congruo.errors import CongruoError, InputError, warn
 
-_GENERATION = re.compile(r"[JS]r\.?|[IVX]+\.?")
 _ALIKE = 0.75  # difflib's ratio, which two swapped letters in four just reach
 _MOST_TYPOS = 5
 
@@ -50,7 +50,7 @@ def _parts(listing: str) -> list[str]:
 def _natural_order(name: str) -> str:
     """Turn "Roth, Ida" and "Goethe, Johann von" round, but not "Anne, Queen of Spain"."""
     surname, *others = _parts(name) or [""]
-    if len(others) == 1 and not _GENERATION.fullmatch(others[0]):
+    if len(others) == 1 and not GENERATION.fullmatch(others[0]):
         capitals = [word[0].isupper() for word in others[0].split()]
         if capitals[0] and capitals == sorted(capitals, reverse=True):
             return f"{others[0]} {surname}"

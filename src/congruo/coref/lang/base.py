@@ -15,6 +15,7 @@ from congruo.coref.lang.phrasing import Phrasing
 from congruo.coref.lang.readings import ANY
 from congruo.coref.lang.speech import Speech
 from congruo.coref.lang.syntax import Token
+from congruo.coref.lang.writing import Writing
 from congruo.metrics.errors import WordKinds
 
 T = TypeVar("T")
@@ -61,6 +62,7 @@ class Tags(NamedTuple):
     fragments: Container[str] = ()  # the first part of a compound, cut off at its hyphen
     questions: Container[str] = ()  # words that never head a markable, unless as pronouns
     question_pronouns: Container[str] = ()  # these can, if they stand in a noun's place
+    plural_names: Container[str] = ()
 
 
 class Language:
@@ -76,6 +78,7 @@ class Language:
     speech = Speech()
     people = People()
     phrasing = Phrasing()
+    writing = Writing()
     tags = Tags()
     entity_types: Mapping[str, str] = forms(
         {"PER PERSON": "person", "ORG": "group", "LOC GPE": "place", "MISC": "other"}

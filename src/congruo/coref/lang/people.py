@@ -2,12 +2,17 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Mapping
 from types import MappingProxyType
 from typing import NamedTuple
 
 from congruo.coref.lang.readings import HUMAN
 from congruo.coref.lang.syntax import Token
+
+# What users type in a list of names, whatever the language of their text.
+GENERATION = re.compile(r"[JS]r\.?|[IVX]+\.?")
+GENITIVE_MARK = re.compile(r"\s*['’]s?$")
 
 
 class Honorific(NamedTuple):
@@ -68,6 +73,9 @@ class People:
     anybody: frozenset[str] = frozenset()  # nouns for people that single out no one
     locatives: frozenset[str] = frozenset()  # prepositions that take places rather than people
     particles = frozenset("von v. vom van de der den du da di del della la le ten ter zu".split())
+    wordlike_particles = frozenset("der den du zu da".split())  # no particle starts with one
+    family_ending = ""  # of a surname in the plural
+    family_articles: frozenset[str] = frozenset()  # where a genitive has that ending too
     capital_nouns = False  # so a capital does not show a name
     article = ""  # of a name that needs one, as "the Hatter" does
 

@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import TypeAlias
 
+from congruo.coref.lang.people import GENITIVE_MARK
 from congruo.coref.mentions.analysis import Analysis
 from congruo.coref.mentions.markable import Markable
 from congruo.document import Mention, word_range
@@ -20,7 +21,7 @@ Reference: TypeAlias = Mention | tuple[int, int] | int | str
 
 def plain(phrase: str) -> str:
     """A phrase without regard to case, spacing, punctuation and a final 's."""
-    phrase = re.sub(r"\s*['’]s?$", "", unicodedata.normalize("NFC", phrase).casefold().strip())
+    phrase = GENITIVE_MARK.sub("", unicodedata.normalize("NFC", phrase).casefold().strip())
     return " ".join(re.findall(r"\w+", phrase))
 
 

@@ -20,7 +20,7 @@ class NameWords:
 
     def __init__(self, analysis: Analysis) -> None:
         self._tokens, self._lexicon = analysis.parse.tokens, analysis.lexicon
-        self._people = analysis.language.people
+        self._language, self._people = analysis.language, analysis.language.people
         uses: dict[str, list[Token]] = defaultdict(list)
         self._lower_case = Counter[str]()
         for token in self._tokens:
@@ -132,7 +132,8 @@ class NameWords:
         owns = all(t.rel == "poss" and not t.children and t.form == word for t in tokens)
         following = (self._tokens[token.index + 1 : token.index + 2] for token in tokens)
         marked = any(after and after[0].form in ("'", "’") for after in following)
-        return owns and not marked and "s" in self._people.case_endings and word.endswith("s")
+        ending = self._language.genitive_ending
+        return owns and not marked and ending in self._people.case_endings and word.endswith(ending)
 
 
 def _bare(form: str) -> str:

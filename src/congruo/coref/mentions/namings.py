@@ -55,6 +55,7 @@ class Namings:
     def __init__(self, analysis: Analysis) -> None:
         self.words = NameWords(analysis)
         self._tokens, self._people = analysis.parse.tokens, analysis.language.people
+        self._language = analysis.language
         self.of: dict[Markable, Naming] = {}
         self.inner: list[Markable] = []
         taken: set[int] = set()
@@ -136,12 +137,14 @@ class Namings:
 
     def _owns(self, token: Token) -> bool:
         """A genitive, as in *Gregors Zimmer* and *die Mutter Gregors*."""
-        return token.form.endswith("s") and self.words[token] != token.form
+        return (
+            token.form.endswith(self._language.genitive_ending) and self.words[token] != token.form
+        )
 
     def _next_word(self, index: int) -> Token | None:
         """The next word after any titles and particles."""
         for token in self._tokens[index + 1 : index + 5]:
-            if token.lower in ("der", "den", "du", "zu", "da") and token.index == index + 1:
+            if token.lower in self._people.wordlike_particles and token.index == index + 1:
                 return None
             if token.lower not in self._people.particles and not self._people.honorific(token):
                 return token
@@ -177,7 +180,7 @@ class Namings:
         between = tokens[left.index + 1 : right.index]
         if left.sentence != right.sentence or right.opens_paragraph or self._owns(left):
             return None
-        if between and between[0].lower in ("der", "den", "du", "zu", "da"):
+        if between and between[0].lower in self._people.wordlike_particles:
             return None
         arguments = {left.rel, right.rel} <= {"subj", "obj", "iobj"}  # dann gab Anna Paul recht
         return None if arguments or left.form == right.form else at
@@ -223,7 +226,7 @@ class Namings:
         at = first - 1
         while at > 0 and first - at < 3 and tokens[at].lower in people.particles:
             at -= 1
-        if at < first - 1 and tokens[at + 1].lower in ("der", "den", "du", "zu", "da"):
+        if at < first - 1 and tokens[at + 1].lower in self._people.wordlike_particles:
             return first, []
         while at >= 0:
             if tokens[at].form == "." and at and len(tokens[at - 1].form) < 4:
@@ -247,14 +250,16 @@ class Namings:
         return name.index > word.index + 1 or not title.sex & self.words.sex(self.words[name])
 
     def _is_plural(self, markable: Markable, last: Token) -> bool:
-        if not last.form.endswith("s"):
+        ending = self._people.family_ending
+        if not ending or not last.form.endswith(ending):
             return False
         if self._people.case_endings:
             article = markable.head.child("det")
-            plural_article = article is not None and article.lower in ("die", "den")
+            plural_article = article is not None and article.lower in self._people.family_articles
             return self._owns(last) and (plural_article or markable.role == "subj")
         singular = last.form[:-1] in self.words.counts or last.form[:-2] in self.words.counts
-        return markable.determiner != "none" and (singular or last.tag == "NNPS")
+        tagged = last.tag in self._language.tags.plural_names
+        return markable.determiner != "none" and (singular or tagged)
 
     def _personal(self, analysis: Analysis) -> set[tuple[str, ...]]:
         """The names of people: by their titles, by what they do, or by the recogniser's vote."""

@@ -15,7 +15,7 @@ from spacy.tokens import Doc
 from congruo.coref.lang.base import Language
 from congruo.coref.parsing.pipelines import load_pipeline
 from congruo.coref.parsing.reading import Layout
-from congruo.coref.parsing.vocabulary import WRITING, rank
+from congruo.coref.parsing.vocabulary import rank
 
 # A block of a text in normal case is restored from these many words on. Shorter ones in capitals
 # are headings and speakers' labels, and shorter ones in lower case are mostly list items.
@@ -39,7 +39,7 @@ def restore_case(forms: list[str], layout: Layout, language: Language, given: bo
     spelled = {form: _spelled(form, language) for form in {forms[k] for k in wanted}}
     lower = [spelled[forms[k]] for k in wanted]
     guesses = {word: _by_frequency(word, language) for word in spelled.values()}
-    writing = WRITING[language.code]
+    writing = language.writing
     if not writing.salutations.isdisjoint(guesses):
         guesses |= {word: (_capital(word), True) for word in writing.polite_forms}
     first = [
@@ -117,7 +117,7 @@ def _spelled(form: str, language: Language) -> str:
     if word == form:
         return word
     options = [word]
-    for written, meant in WRITING[language.code].lost_in_capitals.items():
+    for written, meant in language.writing.lost_in_capitals.items():
         places = [found.start() for found in re.finditer(f"(?={written})", word)]
         options += [word[:at] + meant + word[at + len(written) :] for at in places]
     if not options[1:]:
@@ -127,7 +127,7 @@ def _spelled(form: str, language: Language) -> str:
 
 def _by_frequency(word: str, language: Language) -> tuple[str, bool]:
     """The likeliest spelling of a word in lower case, and whether that is clear."""
-    writing = WRITING[language.code]
+    writing = language.writing
     if word in writing.spellings:
         return writing.spellings[word], True
     if word == word.upper():
@@ -152,7 +152,7 @@ def _by_frequency(word: str, language: Language) -> tuple[str, bool]:
 
 def _parts_of_speech(forms: list[str], language: Language) -> Iterator[str]:
     """The nouns and adjectives of a name count as proper nouns: the Red Army."""
-    nlp, writing = load_pipeline(language.pipeline), WRITING[language.code]
+    nlp, writing = load_pipeline(language.pipeline), language.writing
     docs = (Doc(nlp.vocab, forms[k : k + _AT_ONCE]) for k in range(0, len(forms), _AT_ONCE))
     for doc in nlp.pipe(docs, disable=["parser", "lemmatizer"], batch_size=4):
         tags = [token.pos_ for token in doc]
@@ -173,7 +173,7 @@ def _names(words: Sequence[str], tags: Sequence[str], opens: Sequence[bool]) -> 
 
 
 def _by_tag(word: str, tag: str, is_name: bool, language: Language) -> str:
-    writing = WRITING[language.code]
+    writing = language.writing
     if writing.capital_nouns:
         return _titled(word) if tag in ("NOUN", "PROPN") else word
     if tag != "PROPN" and not (is_name and tag in ("NOUN", "ADJ", "X", "INTJ")):

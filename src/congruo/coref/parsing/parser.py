@@ -21,7 +21,6 @@ from congruo.coref.parsing.pipelines import load_pipeline
 from congruo.coref.parsing.reading import Layout, read
 from congruo.coref.parsing.segmentation import LINE, PARAGRAPH, normal_form
 from congruo.coref.parsing.threads import one_thread
-from congruo.coref.parsing.vocabulary import WRITING
 from congruo.document import Block, Chapter, Document, Sentence, Word
 from congruo.formats.markup.prose import OPAQUE
 
@@ -146,7 +145,7 @@ def _opens_turn(forms: list[str], index: int) -> bool:
 
 def _signature_lines(forms: list[str], breaks: dict[int, int], language: Language) -> Iterator[int]:
     """A letter's closing and the lines below it, which the parser would take for one phrase."""
-    closing, signing = re.compile(rf"(?:{WRITING[language.code].closings})(?: ,)?"), False
+    closing, signing = re.compile(rf"(?:{language.writing.closings})(?: ,)?"), False
     for first, stop in pairwise([*sorted(breaks), len(forms)]):
         is_short = stop - first <= _LONGEST_CLOSING
         closes = is_short and closing.fullmatch(" ".join(forms[first:stop]).lower()) is not None

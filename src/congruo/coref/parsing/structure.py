@@ -9,7 +9,6 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from congruo.coref.lang.base import Language
-from congruo.coref.parsing.vocabulary import WRITING
 from congruo.document import Block, Chapter, Word, word_range
 
 PART, CHAPTER, SECTION = 1, 2, 3  # the levels of headings in plain text
@@ -21,8 +20,8 @@ _ROMAN_VALUES = {"i": 1, "v": 5, "x": 10, "l": 50, "c": 100}
 
 
 @functools.cache
-def _heading_pattern(code: str) -> re.Pattern[str]:
-    writing = WRITING[code]
+def _heading_pattern(language: Language) -> re.Pattern[str]:
+    writing = language.writing
     number = rf"(?:(?:{writing.article}) )?(?:\d{{1,3}}|{_ROMAN}|{writing.numbers})\b\.?"
 
     def numbered(nouns: str) -> str:
@@ -36,7 +35,7 @@ def _heading_pattern(code: str) -> re.Pattern[str]:
 
 def division_level(title: str, language: Language) -> int:
     """PART for "Book Two", CHAPTER for "Erstes Kapitel: Die Reise", else 0."""
-    found = _heading_pattern(language.code).fullmatch(title)
+    found = _heading_pattern(language).fullmatch(title)
     if not found:
         return 0
     rest = found["title"]

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from congruo.coref.lang.base import Language
-from congruo.coref.parsing.vocabulary import WRITING, is_known
+from congruo.coref.parsing.vocabulary import is_known
 from congruo.formats.markup.prose import OPAQUE, Piece, Prose
 
 _ADDRESS_HINT = re.compile(r"://|www\.|@")
@@ -136,7 +136,7 @@ def _line_end_hyphens(text: str, language: Language) -> Iterator[Piece]:
 def _is_left_open(left: str, right: str, spellings: set[str], language: Language) -> bool:
     """As in "Ein- und Ausgang"."""
     joined = (left + right).lower()
-    opens = right.lower() in WRITING[language.code].after_open_hyphen
+    opens = right.lower() in language.writing.after_open_hyphen
     return opens and joined not in spellings and not is_known(joined, language)
 
 
@@ -150,7 +150,7 @@ def _keeps_hyphen(left: str, right: str, spellings: set[str], language: Language
     if right.istitle():
         return left not in ("Mc", "Mac")
     if is_known(joined, language):
-        usual = left.lower() in WRITING[language.code].before_hyphen
+        usual = left.lower() in language.writing.before_hyphen
         return usual and is_known(hyphenated, language)
     if is_known(hyphenated, language):
         return True

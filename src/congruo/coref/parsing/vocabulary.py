@@ -9,12 +9,8 @@ from typing import Any
 from spacy.strings import get_string_id
 
 from congruo.coref.lang.base import Language
-from congruo.coref.lang.de import writing as german
-from congruo.coref.lang.en import writing as english
-from congruo.coref.lang.writing import Writing
 from congruo.coref.parsing.pipelines import load_pipeline
 
-WRITING: dict[str, Writing] = {"de": german.WRITING, "en": english.WRITING}
 _LETTERS = re.compile(r"[^\W\d_]+(?:['’.][^\W\d_]+)*+\.?")
 
 
@@ -46,7 +42,7 @@ def for_tokenizer(text: str, language: Language) -> str:
 @functools.cache
 def _special_spellings(language: Language) -> dict[str, str]:
     tokenizer: Any = load_pipeline(language.pipeline).tokenizer
-    words = WRITING[language.code].no_abbreviations
+    words = language.writing.no_abbreviations
     return {
         form.lower(): form
         for form in tokenizer.rules

@@ -11,6 +11,7 @@ from congruo.coref.lang.de.people import GermanPeople
 from congruo.coref.lang.de.phrasing import GermanPhrasing
 from congruo.coref.lang.de.speech import GermanSpeech
 from congruo.coref.lang.de.words import HE, IT, SHE, THEY
+from congruo.coref.lang.de.writing import WRITING
 from congruo.coref.lang.readings import (
     ANY,
     COLLECTIVE,
@@ -35,6 +36,7 @@ class German(Language):
     speech = GermanSpeech()
     people = GermanPeople()
     phrasing = GermanPhrasing()
+    writing = WRITING
     compounds = True
     grammatical_gender = True
     determiners = words.DETERMINERS

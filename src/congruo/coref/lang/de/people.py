@@ -108,6 +108,8 @@ class GermanPeople(People):
     nicknames = short_forms(_NICKNAMES)
     pet_endings = ("chen", "lein", "erl", "el", "le", "li")
     case_endings = ("ens", "ns", "en", "s", "n")
+    family_ending = "s"
+    family_articles = frozenset({"die", "den"})
     ages = forms(
         {"alte alten alter senior sen.": "old", "junge jungen junger junior jun.": "young"}
     )

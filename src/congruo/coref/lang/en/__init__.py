@@ -9,6 +9,7 @@ from congruo.coref.lang.en import words
 from congruo.coref.lang.en.people import EnglishPeople
 from congruo.coref.lang.en.phrasing import EnglishPhrasing
 from congruo.coref.lang.en.speech import EnglishSpeech
+from congruo.coref.lang.en.writing import WRITING
 from congruo.coref.lang.readings import ANY, COLLECTIVE, FEMININE, HUMAN, MASCULINE, NEUTER, PLURAL
 from congruo.coref.lang.syntax import Token, promote_object
 
@@ -41,6 +42,7 @@ class English(Language):
     speech = EnglishSpeech()
     people = EnglishPeople()
     phrasing = EnglishPhrasing()
+    writing = WRITING
     compounds = False
     grammatical_gender = False
     prior = 16.0  # set on the single sentences of the dev sets
@@ -50,7 +52,10 @@ class English(Language):
     others = frozenset({"other", "another"})
     place_adverbs = frozenset({"here", "there"})
     tags = Tags(
-        possessive_marks={"POS"}, possessives={"PRP$"}, questions={"WDT", "WP", "WP$", "WRB"}
+        possessive_marks={"POS"},
+        possessives={"PRP$"},
+        questions={"WDT", "WP", "WP$", "WRB"},
+        plural_names={"NNPS"},
     )
     entity_types = forms(
         {

@@ -101,4 +101,5 @@ class EnglishPeople(People):
         friend stranger other one latter former people reader""".split()
     )
     locatives = frozenset("in at into near through across".split())
+    family_ending = "s"
     article = "the"
