@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import json
+import operator
 import re
 from collections.abc import Mapping
+from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
-from congruo.document import Chapter, Document, Entity, Link, Mention
+from congruo.document import Chapter, Document, Entity, Link, Mention, Quotation
 from congruo.errors import InputError
 from congruo.files import read_text
 from congruo.formats.markup import MARKUPS
@@ -42,7 +44,13 @@ def to_json(document: Document) -> str:
     ]
     about = {"version": FORMAT_VERSION, "id": document.id, "lang": document.lang}
     about |= _layout(document)
-    return json_line(about | {"text": document.text, "entities": entities, "links": links})
+    record = about | {"text": document.text, "entities": entities, "links": links}
+    if document.quotations:
+        record["quotations"] = [
+            asdict(quotation) | {"confidence": round(quotation.confidence, 3)}
+            for quotation in document.quotations
+        ]
+    return json_line(record)
 
 
 def _layout(document: Document) -> dict[str, Any]:
@@ -100,7 +108,24 @@ def _document(record: Any) -> Document:
     ]
     if not all(0 <= link.confidence <= 1 for link in links):
         raise ValueError("a confidence lies between 0 and 1")
-    return Document(text, _string(record["lang"]), _string(record["id"]), entities, links=links)
+    document = Document(text, _string(record["lang"]), _string(record["id"]), entities, links=links)
+    ids = {entity.id for entity in entities}
+    document.quotations = [_quotation(q, len(text), ids) for q in record.get("quotations") or ()]
+    return document
+
+
+def _quotation(record: Any, length: int, ids: set[int]) -> Quotation:
+    start, end = operator.index(record["start"]), operator.index(record["end"])
+    speaker = None if record["speaker"] is None else int(record["speaker"])
+    addressees = tuple(map(int, record.get("addressees") or ()))
+    confidence = float(record.get("confidence", 0))
+    if not 0 <= start < end <= length:
+        raise ValueError(f"the quotation at {start}:{end} is not in the text")
+    if unknown := {speaker, *addressees} - {None} - ids:
+        raise ValueError(f"the quotation at {start}:{end} has the unknown entity {min(unknown)}")
+    if not 0 <= confidence <= 1:
+        raise ValueError("a confidence lies between 0 and 1")
+    return Quotation(start, end, speaker, addressees, confidence)
 
 
 def _with_layout(document: Document, record: Any) -> Document:

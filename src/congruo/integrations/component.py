@@ -9,7 +9,7 @@ from spacy.language import Language
 from spacy.tokens import Doc, Token
 
 from congruo.errors import CongruoError
-from congruo.integrations import span_groups
+from congruo.integrations import span_groups, spoken_spans
 
 if TYPE_CHECKING:
     from congruo.coref.resolver import Resolver
@@ -49,6 +49,7 @@ class CongruoComponent:
             for r in rewriting.replacements
         ]
         span_groups.write(doc, resolved.entities, replacements)
+        spoken_spans.write(doc, resolved)
         return doc
 
     def to_disk(self, path: Path, exclude: Iterable[str] = ()) -> None:
@@ -112,4 +113,5 @@ def spacy_pipeline(lang: str, **config: Any) -> Language:
 Token.set_extension("coref_entities", getter=span_groups.entities_around, force=True)
 Token.set_extension("coref_entity", getter=span_groups.closest_entity, force=True)
 Doc.set_extension("coref_entities", getter=span_groups.entities, force=True)
+Doc.set_extension("coref_quotations", getter=spoken_spans.quotations, force=True)
 Doc.set_extension("resolved_text", getter=span_groups.resolved_text, force=True)

@@ -27,7 +27,7 @@ Replacement = tuple[int, int, str]  # a pronoun's start and end, and the name fo
 _STORED_SPAN = struct.Struct(">QQQllll")  # id, kb_id, label, and both ends by token and character
 
 
-class _EntityGroup(SpanGroup):
+class AlignedGroup(SpanGroup):
     """A group whose spans follow their characters when tokens are merged or split."""
 
     _tokens = 0  # how many the Doc had when the spans were last aligned
@@ -46,10 +46,11 @@ class _EntityGroup(SpanGroup):
     def _align(self) -> None:
         if self._tokens != len(self.doc):
             self._tokens = len(self.doc)
-            _align(self)
+            align(self)
 
 
-def _align(group: SpanGroup) -> None:
+def align(group: SpanGroup) -> None:
+    """Put a group's spans back on their characters."""
     # A Span that is taken out of a group computes its offsets anew, from the stale token numbers.
     for index, stored in enumerate(msgpack_loads(SpanGroup.to_bytes(group))["spans"]):
         span_id, kb_id, label, _, _, start, end = _STORED_SPAN.unpack(stored)
@@ -88,7 +89,7 @@ def write(doc: Doc, found: Iterable[Entity], replacements: Iterable[Replacement]
             if span := doc.char_span(mention.start, mention.end, entity.name or "", written):
                 spans.append(span)
         key, attrs = f"{PREFIX}{entity.id}", {"name": entity.name, **about, "replacements": own}
-        doc.spans[key] = _EntityGroup(doc, name=key, spans=spans, attrs=attrs)
+        doc.spans[key] = AlignedGroup(doc, name=key, spans=spans, attrs=attrs)
     _readings.pop(doc, None)
 
 
@@ -126,7 +127,7 @@ def _reading(doc: Doc) -> _Reading:
     if doc not in _readings or _readings[doc].shape != shape:
         groups = [doc.spans[key] for key in _keys(doc)]
         for group in groups:
-            _align(group)
+            align(group)
         if not any(group.attrs for group in groups):
             groups = _restored(doc, groups)
         around = defaultdict(list)
@@ -168,7 +169,7 @@ def _restored(doc: Doc, groups: Iterable[SpanGroup]) -> list[SpanGroup]:
             "parts": list(filter(None, parts)),
             "replacements": list(filter(None, map(_replacement, spans))),
         }
-        restored.append(_EntityGroup(doc, name=f"{PREFIX}{number}", spans=spans, attrs=attrs))
+        restored.append(AlignedGroup(doc, name=f"{PREFIX}{number}", spans=spans, attrs=attrs))
     return restored
 
 

@@ -2,10 +2,67 @@
 
 from __future__ import annotations
 
+import copy
+from collections.abc import Sequence
+from dataclasses import replace
+
 from congruo.coref.decoding.evidence import Evidence
 from congruo.coref.decoding.settling import Options, Settlement, settle
+from congruo.coref.decoding.speakers.attribution import attribute, quotations
+from congruo.coref.decoding.speakers.classifier import Weights
+from congruo.coref.decoding.verdicts import Verdict
+from congruo.coref.rules.turns import Attributed, FollowsTurns, Provisional
 
 
-def decide(evidence: Evidence, options: Options) -> Settlement:
-    """Find its entities."""
-    return settle(evidence, options)
+def decide(evidence: Evidence, options: Options, weights: Weights | None = None) -> Settlement:
+    """Find its entities and its speakers. `weights` replace those of the attribution.
+
+    Who speaks depends on the entities, and *I* and *you* depend on who speaks. So a text with
+    direct speech is decoded twice, first without them.
+    """
+    follows = any(isinstance(verdict.rule, FollowsTurns) for verdict in evidence.verdicts)
+    if follows and evidence.analysis.dialogue.turns:
+        attributed = attribute(evidence, draft(evidence, options), options.corrections, weights)
+        informed = copy.copy(evidence)
+        informed.verdicts = _informed(evidence, attributed)
+        settled = settle(informed, options)
+        settled.verdicts = informed.verdicts
+    else:
+        settled = settle(evidence, options)
+        attributed = attribute(evidence, settled.clusters, options.corrections, weights)
+    settled.said = quotations(attributed)
+    return settled
+
+
+def draft(evidence: Evidence, options: Options) -> list[list[int]]:
+    """The entities without the words that wait for a speaker, and so cannot fuse two of them."""
+    partial, dialogue = copy.copy(evidence), evidence.analysis.dialogue
+    partial.admitted = evidence.admitted.copy()
+    for rule, *_ in evidence.verdicts:
+        if isinstance(rule, FollowsTurns):
+            partial.admitted[[markable.index for markable in rule.awaits(dialogue)]] = False
+    return settle(partial, replace(options, decoder="first", min_confidence=0)).clusters
+
+
+def _informed(evidence: Evidence, attributed: Sequence[Attributed]) -> list[Verdict]:
+    """The verdicts with the links that follow from the turns, and without any that differ."""
+    dialogue, followed = evidence.analysis.dialogue, {}
+    for rule, *_ in evidence.verdicts:
+        if isinstance(rule, FollowsTurns):
+            followed[rule] = {
+                (markable.index, role.mention.index): role.confidence
+                for one in attributed
+                for markable, role in rule.follows(dialogue, one)
+                if markable is not role.mention
+            }
+    target = dict(link for links in followed.values() for link in links)
+    verdicts = []
+    for verdict in evidence.verdicts:
+        if (own := followed.get(verdict.rule)) is not None:
+            verdicts.append(verdict._replace(links=list(own), confidences=own))
+        elif isinstance(verdict.rule, Provisional):
+            links = [(a, b) for a, b in verdict.links if target.get(a, b) == b]
+            verdicts.append(verdict._replace(links=links))
+        else:
+            verdicts.append(verdict)
+    return verdicts

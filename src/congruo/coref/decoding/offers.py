@@ -77,7 +77,8 @@ def propose(evidence: Evidence, verdicts: Sequence[Verdict], admitted: Mask) -> 
     _release_claimed(markables, bound, choices.antecedents[:, 0], seeded)
     kept = choices.wanted | (bound[:, None] & (choices.shares >= LEAST_PROBABILITY))
     kept[:, 1:] &= np.take_along_axis(runners_up, choices.slots, axis=1)[:, 1:]
-    offers = _model_offers(choices, kept, seeded, evidence.calibration) + _rule_offers(links)
+    offers = _model_offers(choices, kept, seeded, evidence.calibration)
+    offers += _with_own_confidences(_rule_offers(links), verdicts)
     return Proposal(offers, np.flatnonzero(bound).tolist(), np.flatnonzero(anaphoric).tolist())
 
 
@@ -126,6 +127,16 @@ def _rule_offers(links: Iterable[tuple[Rule, int, int]]) -> list[Offer]:
         Offer(i, j, rule.cost or _LATER * (not rule.precedes), rule.confidence, rule.name)
         for (i, j), rule in rules.items()
     ]
+
+
+def _with_own_confidences(offers: list[Offer], verdicts: Sequence[Verdict]) -> list[Offer]:
+    own = {
+        (min(link), max(link), verdict.rule.name): confidence
+        for verdict in verdicts
+        for link, confidence in (verdict.confidences or {}).items()
+    }
+    keys = ((offer, (offer.i, offer.j, offer.reason)) for offer in offers)
+    return [offer._replace(confidence=own[key]) if key in own else offer for offer, key in keys]
 
 
 def _model_offers(

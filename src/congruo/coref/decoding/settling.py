@@ -13,6 +13,7 @@ from congruo.coref.decoding.corrections import Corrections
 from congruo.coref.decoding.evidence import Evidence
 from congruo.coref.decoding.offers import Offer, Proposal, propose
 from congruo.coref.decoding.units import OverUnits, Units
+from congruo.coref.decoding.verdicts import Verdict
 from congruo.coref.mentions.markable import Markable
 from congruo.coref.rules.base import Group, Mask
 from congruo.errors import CongruoError, require_choice
@@ -66,6 +67,7 @@ class Settlement:
     said: list[Said] = field(default_factory=list)
     admitted: Mask = field(default_factory=lambda: np.zeros(0, bool))
     kept: Sequence[int] = ()  # markables whose entities are listed even with one mention
+    verdicts: list[Verdict] | None = None  # where they differ from those of the evidence
 
 
 def settle(evidence: Evidence, options: Options) -> Settlement:

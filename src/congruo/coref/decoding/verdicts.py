@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -23,6 +23,7 @@ class Verdict(NamedTuple):
     constraint: Constraint[Markable, Any] | None
     bound: list[int]
     urged: list[int]
+    confidences: Mapping[tuple[int, int], float] | None = None  # of links, if not the rule's own
 
 
 def _overriding(rules: Sequence[Rule], hook: str) -> list[Rule]:

@@ -14,3 +14,13 @@ class Speech:
     verbs: frozenset[str] = frozenset()  # lemmas
     towards: frozenset[str] = frozenset()  # "to" in "said to Tom"
     exclamations: frozenset[str] = frozenset()  # these are called on, but not spoken to
+    # Further lemmas that tag a quotation. The networks know only `verbs`.
+    more_verbs: frozenset[str] = frozenset()
+    replies: frozenset[str] = frozenset()  # lemmas that say that another has just spoken
+    continuations: frozenset[str] = frozenset()  # lemmas that say that the speaker goes on
+    utterances: frozenset[str] = frozenset()  # nouns whose owner speaks: "came Ida's voice"
+    inverts = False  # whether any verb can tag a quotation by coming straight after it
+
+    def tells(self, lemma: str) -> bool:
+        """Whether a verb reports speech."""
+        return lemma in self.verbs or lemma in self.more_verbs

@@ -13,6 +13,7 @@ from congruo.coref.lang.readings import ANY
 from congruo.coref.lang.syntax import Token, retie, ties
 from congruo.coref.mentions.address import vocatives
 from congruo.coref.mentions.alignment import Gold, align
+from congruo.coref.mentions.dialogue import Dialogue, find_dialogue
 from congruo.coref.mentions.markable import Markable, Span
 from congruo.coref.mentions.markables import (
     arrange,
@@ -46,6 +47,11 @@ class Analysis:
     def vocatives(self) -> dict[Markable, Markable]:
         """Each sentence's first *you*, and the one person whom it calls on."""
         return dict(vocatives(self))
+
+    @cached_property
+    def dialogue(self) -> Dialogue:
+        """Its direct speech, as turns."""
+        return find_dialogue(self)
 
     def __getstate__(self) -> dict[str, Any]:
         return vars(self) | {"ties": ties(self.parse.tokens)}

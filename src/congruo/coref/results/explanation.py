@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -88,6 +88,7 @@ def explain(
     def link(offer: Offer) -> Link:
         return Link(mention(offer.i), mention(offer.j), offer.reason, offer.confidence)
 
+    evidence = replace(evidence, verdicts=settled.verdicts or evidence.verdicts)
     ours, theirs = (next(set(c) for c in settled.clusters if m in c) for m in (a, b))
     if b in ours:
         return Explanation(

@@ -22,11 +22,13 @@ from congruo.coref.rules.names import Acronym, Apposition, Names, RepeatedName, 
 from congruo.coref.rules.pronouns import Bound, Cataphora, Reflexive, Relative, SeldomAlone
 from congruo.coref.rules.speech import (
     Addressee,
+    Narrator,
     Speaker,
     SpeakerAfterQuote,
     SpeakerAndHearer,
     SpeakerLinks,
 )
+from congruo.coref.rules.turns import TURNS
 
 Rules = Sequence[Rule]
 
@@ -54,7 +56,7 @@ PAPER: Rules = (
     Constrains(SemanticClass()),
     Bound("relative", "possessive"),
 )
-_SPEECH: Rules = (SpeakerLinks(), Addressee())
+_SPEECH: Rules = (*TURNS, Narrator(), SpeakerLinks(), Addressee())
 _EVERYWHERE: Rules = (
     Cataphora(),
     SpeakerAfterQuote(),

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+from bisect import bisect_left
 from collections import defaultdict
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -11,10 +13,12 @@ from congruo.coref.lang.readings import PLURAL
 from congruo.coref.mentions.address import answers, listeners
 from congruo.coref.mentions.analysis import Analysis
 from congruo.coref.mentions.markable import Markable
+from congruo.coref.mentions.narrator import narrators_names
 from congruo.coref.rules.base import Candidates, Mask, Pairs, Rule, Values
+from congruo.coref.rules.turns import Provisional
 
 
-class SpeakerLinks(Rule):
+class SpeakerLinks(Provisional):
     """*I* is whoever said *I* last in this quotation or role, or else its speaker.
 
     *We* is the speakers, if they are several.
@@ -50,7 +54,7 @@ class SpeakerLinks(Rule):
                 yield we, speaker
 
 
-class Addressee(Rule):
+class Addressee(Provisional):
     """*You* is whom the sentence calls on, or else whom the quotation is said to."""
 
     name = "addressee"
@@ -58,6 +62,20 @@ class Addressee(Rule):
 
     def links(self, analysis: Analysis) -> Pairs:
         return (dict(listeners(analysis)) | analysis.vocatives).items()
+
+
+class Narrator(Rule):
+    """A narrator who takes part in the talk is one person, and has the name that others use."""
+
+    name = "narrator"
+    confidence = 0.95
+
+    def links(self, analysis: Analysis) -> Pairs:
+        selves = analysis.dialogue.narrator
+        yield from ((later, earlier) for earlier, later in pairwise(selves))
+        for name in narrators_names(analysis.dialogue):
+            place = bisect_left(selves, name.index, key=lambda markable: markable.index)
+            yield name, selves[max(place - 1, 0)]
 
 
 class SpeakerAfterQuote(Rule):

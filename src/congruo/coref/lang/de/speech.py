@@ -19,3 +19,20 @@ class GermanSpeech(Speech):
     )
     towards = frozenset({"zu"})
     exclamations = frozenset("gott herrgott himmel mensch jesus".split())
+    more_verbs = frozenset(
+        """erwiedern fortfahren hinzufügen hinzusetzen setzen anheben ausrufen zurufen einwerfen
+        einwenden bestätigen beteuern betheuern befehlen gebieten forschen erkundigen äußern
+        mahnen ermahnen trösten flehen jammern stöhnen schluchzen hauchen lispeln raunen zischen
+        knurren murren schelten brüllen kreischen jubeln spotten scherzen höhnen stottern
+        gestehen vorschlagen schließen singen lesen vorlesen reden anreden mitteilen erläutern
+        kommentieren twittern zitieren drohen versprechen""".split()
+    )
+    replies = frozenset(
+        """antworten erwidern erwiedern entgegnen versetzen unterbrechen einwerfen einwenden
+        bestätigen""".split()
+    )
+    continuations = frozenset(
+        "fahren fortfahren fügen hinzufügen setzen hinzusetzen ergänzen schließen".split()
+    )
+    utterances = frozenset("stimme ton antwort frage wort ruf bemerkung gedanke".split())
+    inverts = True

@@ -20,3 +20,20 @@ class EnglishSpeech(Speech):
     )
     towards = frozenset({"to"})
     exclamations = frozenset("god lord christ jesus heaven".split())
+    more_verbs = frozenset(
+        """speak rejoin pursue interpose ejaculate query echo assent object muse mumble grumble
+        groan moan sob roar bellow shriek exclaim falter venture persist proceed entreat implore
+        command order counter chuckle chime pipe blurt breathe hiss snarl sneer drawl stutter
+        confess concede acknowledge assure promise remind reflect wonder question correct prompt
+        remonstrate expostulate soliloquise soliloquize thunder wail whimper whine pant utter
+        address sing read quote report stress emphasise emphasize tweet joke complain quoth
+        advise affirm assert vow swear interject reiterate""".split()
+    )
+    replies = frozenset(
+        """answer reply respond retort return rejoin interrupt interpose interject counter agree
+        assent object protest echo""".split()
+    )
+    continuations = frozenset("add continue resume pursue proceed persist go".split())
+    utterances = frozenset(
+        "voice tone reply answer response remark comment question word cry thought".split()
+    )

@@ -1,0 +1,106 @@
+"""From a draft of the entities to the speaker and the addressee of each turn."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+from congruo.coref.decoding.corrections import Corrections
+from congruo.coref.decoding.evidence import Evidence
+from congruo.coref.decoding.settling import Said
+from congruo.coref.decoding.speakers.classifier import Weights, costs, load_weights
+from congruo.coref.decoding.speakers.conversations import pair_probabilities
+from congruo.coref.decoding.speakers.roster import NOBODY, Roster
+from congruo.coref.decoding.speakers.scene import Array, find_scene
+from congruo.coref.mentions.dialogue import Turn
+from congruo.coref.mentions.markable import Markable
+from congruo.coref.rules.turns import Attributed, Role
+from congruo.errors import CongruoError
+
+_PLAIN_TAG = 0.98  # the share of tags with a name that LitBank's speakers confirm
+_LEAST_SPEAKER, _LEAST_ADDRESSEE = 0.2, 0.3  # probabilities below which there is none
+
+
+def attribute(
+    evidence: Evidence,
+    clusters: Sequence[Sequence[int]],
+    corrections: Corrections,
+    weights: Weights | None = None,
+) -> list[Attributed]:
+    """All turns with their people, in text order."""
+    analysis, dialogue = evidence.analysis, evidence.analysis.dialogue
+    given = _given(evidence, corrections)
+    found = [_as_tagged(turn) for turn in dialogue.nested + dialogue.labelled]
+    if dialogue.turns and not analysis.markables:
+        found += map(Attributed, dialogue.turns)
+    elif dialogue.turns:
+        roster = Roster(analysis, clusters)
+        known = {turn: roster.entity(speaker) for turn, speaker in given.items()}
+        scene = find_scene(analysis, dialogue, roster, known)
+        pairs = pair_probabilities(scene, costs(scene, weights or load_weights()))
+        rows = zip(dialogue.turns, scene.candidates, pairs, strict=True)
+        found += [_likeliest(*row, roster) for row in rows]
+    found = [_corrected(one, given[one.turn]) if one.turn in given else one for one in found]
+    return sorted(found, key=lambda one: one.turn.first)
+
+
+def _likeliest(turn: Turn, candidates: Array, pairs: Array, roster: Roster) -> Attributed:
+    """A turn with a tag always has a speaker, if only its subject."""
+    speakers, hearers = pairs.sum(axis=1), pairs.sum(axis=0)
+    best = int(speakers[:-1].argmax())
+    entity, share = int(candidates[best]), min(float(speakers[best]), _PLAIN_TAG)
+    hearers[best] = 0
+    other = int(hearers[:-1].argmax())
+    speaker = addressee = identity = None
+    if hearers[other] >= _LEAST_ADDRESSEE:
+        hearer = int(candidates[other])
+        named = [m for m in (*turn.called, turn.listener) if m and roster.entity(m) == hearer]
+        mention = named[0] if named else roster.anchor(hearer, turn.first)
+        addressee = Role(mention, min(float(hearers[other]), _PLAIN_TAG))
+    if entity != NOBODY and share >= _LEAST_SPEAKER:
+        speaker = Role(roster.anchor(entity, turn.first), share)
+    if turn.tag and (own := roster.entity(turn.tag.subject)) == entity:
+        speaker = Role(turn.tag.subject, share)
+    elif turn.tag and turn.tag.sure:
+        identity = speaker if share > speakers[-1] else None
+        share = share if identity else min(float(speakers[-1] + speakers[candidates == own][0]), 1)
+        speaker = Role(turn.tag.subject, share)
+    return Attributed(turn, speaker, addressee, identity)
+
+
+def _as_tagged(turn: Turn) -> Attributed:
+    """A turn within another, or under a label, has its speaker beside it."""
+    speaker = turn.tag.subject if turn.tag else None
+    hearer = turn.listener or next(iter(turn.called), None)
+    return Attributed(turn, *(m and Role(m, _PLAIN_TAG) for m in (speaker, hearer)))
+
+
+def _corrected(found: Attributed, speaker: Markable | None) -> Attributed:
+    return found._replace(speaker=speaker and Role(speaker, 1.0), identity=None)
+
+
+def _given(evidence: Evidence, corrections: Corrections) -> dict[Turn, Markable | None]:
+    return {
+        _turn_at(offset, evidence): None if who is None else evidence.lookup.find(who)[0]
+        for offset, who in corrections.speakers
+    }
+
+
+def _turn_at(offset: int, evidence: Evidence) -> Turn:
+    """The innermost one."""
+    words, dialogue = evidence.analysis.parse.words, evidence.analysis.dialogue
+    for turn in dialogue.nested + dialogue.turns + dialogue.labelled:
+        if any(words[first].start <= offset < words[last].end for first, last in turn.quotes):
+            return turn
+    raise CongruoError(f"A speaker is given for offset {offset}, which is in no quotation.")
+
+
+def quotations(attributed: Sequence[Attributed]) -> list[Said]:
+    """One for each part of a turn that a tag interrupts."""
+    return sorted(_parts(attributed), key=lambda said: (said.first, -said.last))
+
+
+def _parts(attributed: Sequence[Attributed]) -> Iterator[Said]:
+    for turn, speaker, addressee, _ in attributed:
+        who, confidence = (speaker.mention.index, speaker.confidence) if speaker else (None, 0.0)
+        hearers = (addressee.mention.index,) if addressee else ()
+        yield from (Said(*quote, who, hearers, confidence) for quote in turn.quotes)
