@@ -9,6 +9,7 @@ from types import MappingProxyType
 from typing import Any, NamedTuple, TypeVar
 
 from congruo.coref.lang import universal
+from congruo.coref.lang.defining import Defining
 from congruo.coref.lang.lexicon import LEXICON, Lexicon, shared_lexicon
 from congruo.coref.lang.people import People
 from congruo.coref.lang.phrasing import Phrasing
@@ -79,6 +80,7 @@ class Language:
     people = People()
     phrasing = Phrasing()
     writing = Writing()
+    defining = Defining()
     tags = Tags()
     entity_types: Mapping[str, str] = forms(
         {"PER PERSON": "person", "ORG": "group", "LOC GPE": "place", "MISC": "other"}

@@ -107,6 +107,7 @@ def modifiers_start(
         between = tokens[child.right + 1 : first]
         adjacent = all(t.form in _QUOTES or t.form in "-,/&" for t in between)
         inside = tokens[child.left : child.right + 1]
+        adjacent &= child.rel == "det" or not any(_opens_quotation(t) for t in between)
         plain = not any(t.form in "()[]:;" or t.pos == "PRON" for t in inside)
         short = head.index - child.left <= _MOST_MODIFIERS and child.right < first
         if child.rel not in relations or child in stops or not (adjacent and plain and short):
@@ -117,10 +118,10 @@ def modifiers_start(
 
 def name_end(head: Token, tokens: Sequence[Token]) -> int:
     """The last word of a head with the parts of its name that follow it."""
-    last = head.index
+    last, quoted = head.index, False
     while following := neighbour(tokens[last], tokens, 1):
         if following.form in _QUOTES and last == head.index:  # das Schiff „Anna“
-            following = neighbour(following, tokens, 1) or following
+            quoted, following = True, neighbour(following, tokens, 1) or following
         above = following.head
         if following.rel == "name" and above and head.index <= above.right >= following.index:
             if head is not above and head not in above.ancestors():
@@ -130,13 +131,17 @@ def name_end(head: Token, tokens: Sequence[Token]) -> int:
         last = following.index
     while last > head.index and tokens[last].pos not in ("PROPN", "NOUN", "NUM", "X", "ADJ"):
         last -= 1
-    return last
+    return head.index if quoted and word_at(tokens[last], tokens, 1) not in _QUOTES else last
+
+
+def _opens_quotation(token: Token) -> bool:
+    return token.form in _QUOTES and token.space_before
 
 
 def _continues_name(word: Token, following: Token) -> bool:
     """The recogniser took both for one name, other than a person's."""
     one_name = word.entity_start == following.entity_start >= 0 and word.entity != "person"
-    return one_name and following.form not in "()[]:;,"
+    return one_name and following.form not in "()[]:;," and not following.opens_paragraph
 
 
 def is_one_of_two(pronoun: Token, tokens: Sequence[Token], connectives: Sequence[str]) -> bool:

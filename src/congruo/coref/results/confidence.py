@@ -131,6 +131,11 @@ class Support:
             "coordination": nearest.kind == "coordination",
             "other voice": nearest.voice != mention.voice,
             "in speech": mention.voice > 0,
+            "before a clause": _stands_for_clause(mention),
+            "plural name": self.naming.name.plural,
+            "name with a name in it": bool(self.naming.inner),
+            "same sentence": mention.head.sentence == nearest.head.sentence,
+            f"role {mention.role}": mention.role in ("subj", "obj", "obl"),
             f"kind {mention.kind}": 1,
             f"family {mention.family}": bool(mention.family),
         }
@@ -169,6 +174,14 @@ def regression_for(mention: Markable) -> str:
         return "phrases"
     plain = mention.is_third_person and mention.kind in ("personal", "possessive")
     return "third person" if plain else "other pronouns"
+
+
+def _stands_for_clause(mention: Markable) -> bool:
+    """It may: *It takes courage to ask.*"""
+    verb = mention.head.head
+    if mention.family != "it" or mention.kind != "personal" or verb is None:
+        return False
+    return any(part.child("comp", "xcomp", "relcl") for part in (verb, verb.child("pred")) if part)
 
 
 def _log_odds(probability: float) -> float:

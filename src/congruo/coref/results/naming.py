@@ -9,11 +9,13 @@ from typing import NamedTuple
 from congruo.coref.lang.phrasing import Name, name_end
 from congruo.coref.lang.syntax import Token
 from congruo.coref.mentions.analysis import Analysis
+from congruo.coref.mentions.definitions import find_definitions
 from congruo.coref.mentions.markable import Markable
 from congruo.coref.mentions.markables import conjuncts
 from congruo.coref.mentions.person_names import person_name
 
 _PHRASES = ("noun", "name", "coordination")
+_EARLY = 3  # named mentions
 _GENERAL = ("negative", "universal", "question")  # determiners that pick out nothing
 
 
@@ -41,6 +43,9 @@ class Namer:
         self._members = [[analysis.markables[m] for m in cluster] for cluster in clusters]
         self.entity_of = {m: k for k, members in enumerate(self._members) for m in members}
         self._single = {m.head: m for m in analysis.markables if m.kind != "coordination"}
+        definitions = find_definitions(analysis)
+        self.terms = {use for definition in definitions for use in definition.uses}
+        self.defining = {definition.defining for definition in definitions}
         self._namings: dict[int, Naming | None] = {}
 
     def name(self, entity: int) -> str | None:
@@ -63,6 +68,10 @@ class Namer:
             found = [self.of_entity(part) for part in self.parts[entity]]
             names = [naming.name for naming in found if naming and not naming.speaker]
             return Naming(phrasing.of_several(names)) if len(names) == len(found) else None
+        if terms := [m for m in members if m in self.terms]:  # Acme Ltd, or else the Seller
+            others = [m for m in members if m not in self.terms]
+            named = any(m.names or m.head.entity for m in others)
+            members = others if named else [m for m in terms if m not in self.defining] or others
         if person := person_name(members, self._analysis):
             spelt = [m for m in members if m.names and m.head.form in person.split()]
             return Naming(phrasing.of_text(person), _best(spelt or members), proper=True)
@@ -146,10 +155,14 @@ def _best(members: Sequence[Markable]) -> Markable | None:
     if named := [m for m in members if m.kind == "name" and m.names]:
         commonest = Counter(name for m in named for name in m.names).most_common(1)[0][0]
         uses = Counter(m.text for m in named)
+        # A text brings in a full name early. A longer one that comes late is another thing's.
+        early = {m.names for m in named[:_EARLY]} | {m.names for m in named if len(m.names) == 1}
         return max(
             (m for m in named if commonest in m.names),
             key=lambda m: (
-                min(len(m.names), 2),
+                m.names in early or uses[m.text] > 1,
+                min(len(set(m.names)), 2),
+                len(set(m.names)) == len(m.names),
                 m.role != "compound",
                 m.head.pos == "PROPN",
                 m.role != "poss",

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from congruo.coref.decoding.evidence import Evidence
 from congruo.coref.lang.phrasing import Wording, neighbour
-from congruo.coref.lang.syntax import Token
+from congruo.coref.lang.syntax import NOUNS, Token
 from congruo.coref.mentions.markable import Markable
 from congruo.coref.results.choices import Choices
 from congruo.coref.results.claims import Claim, Claims
@@ -68,11 +68,12 @@ class Rewriter:
     def _claims_for(self, mention: Markable) -> list[Claim]:
         """None for a mention that is to stay."""
         owns = mention.kind == "possessive" or mention.head.rel == "poss"
-        if owns and not self._choices.possessives:
+        if (owns and not self._choices.possessives) or mention in self._claims.namer.defining:
             return []
         if mention.pronoun is not None:
             return self._claims.of(mention) if self._is_plain_pronoun(mention) else []
-        if not self._choices.descriptions or not _is_bare_description(mention):
+        is_common = mention.kind == "noun" or mention in self._claims.namer.terms
+        if not (self._choices.descriptions and is_common and _is_bare_description(mention)):
             return []
         claim = self._claims.of_entity_name(mention)
         return [claim] if claim is not None and claim.naming.proper else []
@@ -119,15 +120,16 @@ class Rewriter:
         return first == second or "" != voices[first].name == voices[second].name
 
     def _is_being_named(self, mention: Markable, naming: Naming) -> bool:
-        """*He is Tom* and *Her name is Ida* would say nothing with the name in."""
+        """*He is Tom*, *Her name is Ida* and *It was Tom who left* take no name."""
         phrase = mention.head.head if mention.kind == "possessive" else mention.head
         verb = phrase.head if phrase is not None and phrase.rel in ("subj", "obj") else None
         predicate = verb.child("pred") if verb is not None else None
-        return (
-            predicate is not None
-            and predicate.pos in ("NOUN", "PROPN")
-            and (predicate.form in naming.name.text.split())
+        if predicate is None or predicate.pos not in NOUNS:
+            return False
+        is_cleft = (
+            mention.family == "it" and mention.kind == "personal" and predicate.pos == "PROPN"
         )
+        return is_cleft or predicate.form in naming.name.text.split()
 
     def _edit(self, mention: Markable, wording: Wording, claim: Claim) -> Edit | None:
         """The wording with the source's own spacing and case. None if it would touch markup."""
@@ -146,6 +148,8 @@ class Rewriter:
                 if not self._choices.annotate:
                     form = self._cased(form, claim.naming, written, token.index == first)
                 parts.append(gap + escape(form, markup))
+        if "".join(parts) == written:
+            return None
         entity, confidence = self._ids.get(mention.index), round(claim.confidence, _DIGITS)
         return Edit(words[first].start, position, "".join(parts), entity, confidence)
 
@@ -163,7 +167,7 @@ class Rewriter:
 def _is_bare_description(mention: Markable) -> bool:
     """*The company*, but not *the ailing company*, which tells something that a name would lose."""
     head = mention.head
-    if mention.kind != "noun" or mention.determiner not in ("definite", "demonstrative"):
+    if mention.determiner not in ("definite", "demonstrative"):
         return False
     article = head.child("det")
     told = any(child.rel not in ("det", "case", "punct", "cc", "conj") for child in head.children)

@@ -28,6 +28,7 @@ from congruo.coref.rules.speech import (
     SpeakerAndHearer,
     SpeakerLinks,
 )
+from congruo.coref.rules.terms import DefinedTerm
 from congruo.coref.rules.turns import TURNS
 
 Rules = Sequence[Rule]
@@ -85,6 +86,7 @@ SCHEMES = {
             *_EVERYWHERE,
             *(Indefinite(), OneOfSeveral(), SeldomAlone(), Bound("possessive", "relative")),
             SplitAntecedents(),
+            DefinedTerm(),
             *CAST,
         ),
         clauses=False,

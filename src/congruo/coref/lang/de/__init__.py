@@ -12,6 +12,7 @@ from congruo.coref.lang.de.phrasing import GermanPhrasing
 from congruo.coref.lang.de.speech import GermanSpeech
 from congruo.coref.lang.de.words import HE, IT, SHE, THEY
 from congruo.coref.lang.de.writing import WRITING
+from congruo.coref.lang.defining import Defining
 from congruo.coref.lang.readings import (
     ANY,
     COLLECTIVE,
@@ -43,6 +44,11 @@ class German(Language):
     headings = words.HEADINGS
     contrasts = words.CONTRASTS
     others = frozenset("andere anderem anderen anderer anderes andre andren andrer".split())
+    defining = Defining(
+        cues=frozenset("nachfolgend nachstehend folgenden weiteren fortan".split()),
+        fillers=frozenset("im als auch kurz nur gemeinsam zusammen genannt bezeichnet".split()),
+        parties=frozenset({"zwischen"}),
+    )
     place_adverbs = frozenset({"hier", "dort"})
     tags = Tags(
         possessives={"PPOSAT"},

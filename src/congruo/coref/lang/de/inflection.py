@@ -81,6 +81,12 @@ def is_like_adjective(noun: Token) -> bool:
     return noun.pos == "ADJ" or bool(_LIKE_ADJECTIVE.search(noun.lower))
 
 
+def may_be_adjective(neuter: Token) -> bool:
+    """*Das Neue* makes *des Neuen*, but *das Ende* makes *des Endes*."""
+    plain = re.search(r"^ge|(ende|auge|interesse|erbe|ee|ie|gebäude|gelände)$", neuter.lower)
+    return neuter.lower.endswith("e") and not plain and not is_like_adjective(neuter)
+
+
 def readings(determiner: Token) -> list[tuple[str, str]]:
     """The kinds and cases that an article or a possessive can show."""
     form = determiner.lower

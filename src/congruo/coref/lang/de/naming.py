@@ -74,7 +74,8 @@ def of_noun(head: Token, tokens: Sequence[Token], opening: Wording, owner: Name 
         forms = opening | _inflected(head, words, opening, kind, case, endings[kind, case])
         return f"{determiner} {spell(words, forms)} {attribute}".strip()
 
-    forms = {case: in_case(case) for case in CASES}
+    unsure = kind == "Neut" and inflection.may_be_adjective(head)
+    forms = {case: in_case(case) for case in (("Nom", "Acc") if unsure else CASES)}
     return Name(forms["Nom"], kind == "Plur", forms, kind)
 
 
@@ -122,7 +123,10 @@ def _words(head: Token, tokens: Sequence[Token]) -> Sequence[Token]:
         extended = any(word.pos not in _IN_ADJECTIVES for word in inside if word is not modifier)
         vague = modifier.rel == "nummod" and (modifier.children or modifier.lower.startswith("ein"))
         describes = modifier.rel == "amod" and named and modifier.form.islower()
-        return bool(extended or vague or describes) or modifier.lower.startswith(_AMOUNTS)
+        comments = any(word.tag == "ADV" for word in inside)  # die jedoch teuren Pläne
+        return bool(extended or vague or describes or comments) or modifier.lower.startswith(
+            _AMOUNTS
+        )
 
     unwanted = [c for c in head.children if c.rel in ("amod", "nummod") and only_adds_facts(c)]
     first = modifiers_start(head, tokens, ("amod", "nummod", "name", "compound"), unwanted)

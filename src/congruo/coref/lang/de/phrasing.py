@@ -18,7 +18,7 @@ from congruo.coref.lang.phrasing import (
     neighbour,
     word_at,
 )
-from congruo.coref.lang.syntax import Token
+from congruo.coref.lang.syntax import NOUNS, Token
 
 # The kinds of name that each form can stand for.
 _KINDS = {
@@ -62,7 +62,9 @@ class GermanPhrasing(Phrasing):
     def of_several(self, names: Sequence[Name]) -> Name:
         shared = [key for key in (*CASES, PREPOSED) if all(key in name.forms for name in names)]
         forms = {key: self.listed(name.forms[key] for name in names) for key in shared}
-        if "Gen" in forms and any(name.forms["Gen"].startswith("von ") for name in names):
+        if forms.keys() >= {"Gen", "Dat"} and any(
+            name.forms["Gen"].startswith("von ") for name in names
+        ):
             forms["Gen"] = f"von {forms['Dat']}"
         return Name(self.listed(name.text for name in names), True, forms)
 
@@ -76,6 +78,8 @@ class GermanPhrasing(Phrasing):
         if _is_possessive(pronoun):
             return _for_possessive(pronoun, name, tokens)
         if pronoun.child("relcl", "appos", "det") or word_at(pronoun, tokens, 1) in _QUANTIFIERS:
+            return None
+        if pronoun.lower == "ihr" and (pronoun.rel == "subj" or _addresses_several(pronoun)):
             return None
         case = _case(pronoun)
         if (
@@ -97,8 +101,9 @@ class GermanPhrasing(Phrasing):
             return None
         form = name.forms[cases[0]]
         if cases[0] == "Gen":
-            follows = head.head is not None and head.head.index == article.index - 1
-            if (head.rel == "poss" and not follows) or (form.startswith("von ") and not follows):
+            above = head.head
+            follows = above is not None and above.pos in NOUNS and above.index == article.index - 1
+            if not follows and (form.startswith("von ") or not head.child("case")):
                 return None
         elif _hides_its_role(head, name, cases[0]):
             return None
@@ -117,7 +122,7 @@ def _bare_name(
     determined = head.child("det") or any(c.tag in ("APPRART", "PPOSAT") for c in head.children)
     if last > head.index and head.lower in GermanPeople.titles:
         return head.index, last
-    if head.pos == "PROPN":
+    if head.pos == "PROPN" or (head.entity == "person" and not determined):
         declined = any(c.tag == "ADJA" and _in_one_name(c, head) for c in head.children)
         return (first, last) if head.entity == "person" or not (determined or declined) else None
     if last == head.index:
@@ -180,6 +185,14 @@ def _finite_verb(argument: Token) -> Token | None:
     finite = [part for part in parts if part.tag.endswith("FIN")]
     # The tagger takes many a plural for the infinitive, which has the same form.
     return next(iter(finite or [part for part in parts if part.tag.endswith("INF")]), None)
+
+
+def _addresses_several(pronoun: Token) -> bool:
+    """*Wenn ihr kommt*: the verb has no other subject, and the ending for it."""
+    verb, clause = _finite_verb(pronoun), pronoun.head
+    if verb is None or clause is None or pronoun.child("case") or clause.child("subj", "expl"):
+        return False
+    return clause.rel != "conj" and verb.lower.endswith(("t", "seid"))
 
 
 def _lacks_subject(pronoun: Token) -> bool:
@@ -291,5 +304,8 @@ def _reading(pronoun: Token, noun: Token, agreeing: Sequence[Token]) -> tuple[st
     gender = noun.morph.get("Gender")
     if noun.rel not in ("subj", "pred", "conj") and gender != "Neut":
         return None
+    verb = _finite_verb(noun)
+    if gender == "Masc" and verb is not None and verb.lower.endswith("n"):
+        return None  # it is no subject, so the tagger has its gender wrong
     fitting = (key for key in readings if key[0] == gender == pronoun.morph.get("Gender"))
     return next(fitting, None)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 
 from congruo.coref.lang.base import Agreement, Language, Pronoun, Tags, forms
+from congruo.coref.lang.defining import Defining
 from congruo.coref.lang.en import words
 from congruo.coref.lang.en.people import EnglishPeople
 from congruo.coref.lang.en.phrasing import EnglishPhrasing
@@ -50,6 +51,11 @@ class English(Language):
     headings = words.HEADINGS
     contrasts = words.CONTRASTS
     others = frozenset({"other", "another"})
+    defining = Defining(
+        cues=frozenset("hereinafter hereafter herein henceforth".split()),
+        fillers=frozenset("referred to as called known also collectively together this".split()),
+        parties=frozenset({"between", "among"}),
+    )
     place_adverbs = frozenset({"here", "there"})
     tags = Tags(
         possessive_marks={"POS"},

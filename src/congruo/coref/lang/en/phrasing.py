@@ -34,6 +34,11 @@ _HONORIFICS = frozenset(
 _SPELT_OUT = {"'ve": "have", "'re": "are", "'ll": "will"}
 _CLITICS = frozenset([*_SPELT_OUT, "'s", "'d"])
 _OF_SEVERAL = frozenset("all both each themselves together".split())
+_GIVING = frozenset(
+    "give send offer show tell teach bring hand lend owe grant deny wish cause cost".split()
+)
+_TAKING = frozenset("take bring drive walk send carry see follow call get welcome want".split())
+_LY_NOUNS = ("family", "ally", "belly", "reply", "supply", "assembly", "folly", "fly", "poly")
 _LONGEST_COMPLEMENT = 5  # words
 
 
@@ -73,6 +78,8 @@ class EnglishPhrasing(Phrasing):
                 return owner.forms.get(_POSSESSIVE, "the")
             phrase = tokens[possessor.left : possessor.right + 1]
             plain = len(phrase) <= _LONGEST_COMPLEMENT and possessor.right < head.index
+            if possessor.tag == "WP$":
+                return "the"
             if possessor.tag == "PRP$":
                 return possessor.lower
             if plain and not any(word.pos in ("PRON", "PUNCT") for word in phrase):
@@ -143,7 +150,8 @@ def _possessive(text: str, plural: bool) -> str:
 
 def _is_amount(modifier: Token) -> bool:
     """*Many* and *about thirty* do not go with a definite article; *thirty* does."""
-    vague = modifier.rel == "nummod" and any(c.rel == "advmod" for c in modifier.children)
+    rough = "." in modifier.form or any(c.rel == "advmod" for c in modifier.children)
+    vague = modifier.rel == "nummod" and rough
     return vague or (modifier.rel in ("amod", "nummod") and modifier.lower in _AMOUNTS)
 
 
@@ -202,7 +210,24 @@ def _is_possessive(pronoun: Token, tokens: Sequence[Token]) -> bool | None:
         return False
     noun = pronoun.head
     owns = pronoun.rel == "poss" and noun is not None and noun.pos not in ("ADV", "ADP")
+    if owns and noun is not None and _may_be_two_phrases(pronoun, noun):
+        return None
     return owns if owns == (pronoun.tag == "PRP$") else None
+
+
+def _may_be_two_phrases(her: Token, noun: Token) -> bool:
+    """*Gave her solace*, *took her home*, *saw her briefly*."""
+    verb = noun.head
+    if noun.pos not in NOUNS or (noun.lower.endswith("ly") and not noun.lower.endswith(_LY_NOUNS)):
+        return True
+    if verb is None or verb.index != her.index - 1:
+        return False
+    if noun.lower in ("home", "back"):
+        return verb.lemma in _TAKING
+    recipient = any(
+        c.lower in ("to", "for") for part in verb.children for c in (part, *part.children)
+    )
+    return verb.lemma in _GIVING and not recipient
 
 
 def _is_partitive(pronoun: Token, tokens: Sequence[Token]) -> bool:
