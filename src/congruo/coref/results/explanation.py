@@ -24,6 +24,7 @@ from congruo.solve.problem import SEED
 _NO_RULE: dict[str | None, str] = {
     "model": "The model did not find a link between them likely enough.",
     "min_confidence": "Their link is below the least confidence.",
+    "mentions": "One of them is not among the given mentions.",
     "decoder": "The decoder found a cheaper or better-bound partition without their link.",
 }
 
@@ -33,8 +34,8 @@ class Explanation:
     """Print it, or read its fields.
 
     If `same`, `links` lead from `first` to `second`. If not, `cause` names the rule that keeps
-    their entities apart, or is "model", "min_confidence" or "decoder". A constraint is also in
-    `constraint`, and `conflict` has the mentions that break it. `proposed` is the best link
+    their entities apart, or is "model", "min_confidence", "mentions" or "decoder". A constraint is
+    also in `constraint`, and `conflict` has the mentions that break it. `proposed` is the best link
     between the entities that was on offer, or that the rule removed.
     """
 
@@ -57,9 +58,12 @@ class Explanation:
         link = _show_link(self.proposed) if self.proposed else ""
         if self.constraint:
             *others, last = map(_show, self.conflict)
-            yield f"{self.constraint} keeps {', '.join(others)} apart from {last}."
+            is_own = self.cause in (None, self.constraint)
+            rule = self.constraint if is_own else f"The rule “{self.cause}”"
+            yield f"{rule} keeps {', '.join(others)} apart from {last}."
         elif self.cause not in _NO_RULE:
-            yield f"The rule “{self.cause}” removes the link {link}."
+            effect = f"removes the link {link}" if link else "allows no link between them"
+            yield f"The rule “{self.cause}” {effect}."
             return
         else:
             yield f"No rule keeps them apart. {_NO_RULE[self.cause]}"
@@ -96,7 +100,8 @@ def explain(
         )
     offered = _across(settled.offers, ours, theirs)
     constraint, conflict = _refusal(a, b, ours, theirs, evidence.analysis.markables, settled)
-    cause, offer = constraint, next(iter(offered), None)
+    owners = {v.constraint.name: v.rule.name for v in evidence.verdicts if v.constraint is not None}
+    cause, offer = constraint and owners.get(constraint, constraint), next(iter(offered), None)
     if cause is None:
         cause, offer = _missing_link(ours, theirs, offered, evidence, options, settled)
     clash = [mention(markable.index) for markable in conflict]
@@ -140,9 +145,17 @@ def _missing_link(
     settled: Settlement,
 ) -> tuple[str, Offer | None]:
     """Why there is no link, if no constraint refuses one."""
-    if seeds := [offer for offer in offered if offer.cost <= SEED]:
-        sure = seeds[0].confidence >= options.min_confidence
-        return "decoder" if sure else "min_confidence", seeds[0]
+    linked = {link.j for link in settled.links}
+
+    def counts(offer: Offer) -> bool:
+        """A runner-up matters only to a markable that was left without an antecedent."""
+        return offer.cost <= SEED or offer.j not in linked
+
+    for offer in filter(counts, offered):
+        if offer.confidence < options.min_confidence:
+            return "min_confidence", offer
+        if offer.cost <= SEED:
+            return "decoder", offer
     # Ask what would have been offered with no rule that removes links.
     harmless = [_without_removals(verdict) for verdict in evidence.verdicts]
     everything = (
@@ -150,9 +163,27 @@ def _missing_link(
     )
     for admitted in (settled.admitted, everything):
         for offer in _across(propose(evidence, harmless, admitted).offers, ours, theirs):
-            if offer.cost <= SEED and (rule := _remover(offer, evidence, settled.admitted)):
+            lost = offer.cost <= SEED or not any(o[:2] == offer[:2] for o in offered)
+            if lost and counts(offer) and (rule := _remover(offer, evidence, settled.admitted)):
                 return rule, offer
+    if unseen := _never_scored(ours, theirs, evidence, settled.admitted):
+        return unseen, None
     return "model", next(iter(offered), None)
+
+
+def _never_scored(
+    ours: set[int], theirs: set[int], evidence: Evidence, admitted: Mask
+) -> str | None:
+    """What kept a link from the model, which is then not to blame."""
+    analysis = evidence.analysis
+    left_out = [analysis.markables[m] for m in ours | theirs if not admitted[m]]
+    if analysis.given is not None and any(m not in analysis.given for m in left_out):
+        return "mentions"
+    for rule in (verdict.rule for verdict in evidence.verdicts):
+        hidden = ({a.index, b.index} for a, b in rule.withholds(analysis))
+        if any(map(rule.excludes, left_out)) or any(p & ours and p & theirs for p in hidden):
+            return rule.name
+    return None
 
 
 def _without_removals(verdict: Verdict) -> Verdict:
@@ -172,7 +203,8 @@ def _remover(offer: Offer, evidence: Evidence, admitted: Mask) -> str | None:
         left_out = [markables[m] for m in ends if not admitted[m]]
         for verdict in evidence.verdicts:
             rule, banned = verdict.rule, verdict.banned
-            bans = banned is not None and not rule.spares_favourite and banned[offer.j, own].any()
+            applies = not rule.spares_favourite or (offer.cost > SEED and own is slots)
+            bans = applies and banned is not None and banned[offer.j, own].any()
             settles = any(mask[offer.j] for mask in firmly_linked(markables, [verdict], admitted))
             if bans or settles or any(map(rule.excludes, left_out)):
                 return rule.name
