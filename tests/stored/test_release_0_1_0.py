@@ -3,11 +3,13 @@
 import json
 from pathlib import Path
 
-from support import chains, json_lines
+import pytest
+from support import ROOT, chains, json_lines
 
 import congruo
 from congruo.directions.meaning import Meaning
 from congruo.formats.results import to_json
+from congruo.formats.sources import read_file
 
 STORED = Path(__file__).parent / "0.1.0"
 
@@ -31,6 +33,26 @@ def test_results_keep_their_entities_names_groups_and_links():
     assert (visit.entities[2].name, visit.entities[2].parts) == ("Zoë Roth and Tom", (1, 2))
     written = [json.loads(to_json(document)) for document in (visit, empty)]
     assert contains(written, json_lines(STORED / "results.jsonl"))
+
+
+@pytest.mark.parametrize("suffix", ["conllu", "conll", "jsonlines"])
+def test_results_in_the_formats_of_corpora_keep_their_entities(suffix):
+    visit = next(read_file(STORED / f"results.{suffix}")).document
+    assert [chain for chain in chains(visit) if chain[1:]] == [
+        ["Zoë Roth", "her"],
+        ["her aunt", "who"],
+    ]
+
+
+@pytest.mark.parametrize("folder", [ROOT / "models" / "de-news", STORED / "paper-model"])
+def test_a_model_makes_the_links_that_it_made(folder):
+    """The paper-model is stored without its copy of the lexicon."""
+    assert stored_json(folder / "config.json")["format_version"] == 1
+    (then,) = congruo.read_json(STORED / f"by-{folder.name}.json")
+    now = congruo.load(folder)(then.text)
+    assert chains(now) == chains(then) != []
+    confidences = ([link.confidence for link in document.links] for document in (now, then))
+    assert next(confidences) == pytest.approx(next(confidences), abs=0.002)
 
 
 def test_corrections_keep_their_pairs_and_entities():
@@ -59,11 +81,21 @@ def test_an_experiments_model_still_speaks(run, tmp_path):
     assert told == "Take a right.\n"
 
 
-def test_an_experiments_results_have_the_fields_that_they_had(run, tmp_path):
-    texts = STORED / "experiment" / "texts.json"
-    arguments = ["--folds", 2, "--cascades", 1, "-o", tmp_path]
-    assert run("experiment", "directions", texts, *arguments)[0] == 0
-    new, old = (stored_json(f / "results.json") for f in (tmp_path, STORED / "experiment"))
-    assert new.keys() >= old.keys()
-    for name, figures in old["systems"].items():
-        assert new["systems"][name].keys() >= figures.keys()
+def fields(record, path=()):
+    for key, value in record.items() if isinstance(record, dict) else ():
+        yield (*path, key)
+        yield from fields(value, (*path, key))
+
+
+@pytest.mark.parametrize(
+    ("folder", "arguments"),
+    [
+        ("experiment", ["directions", STORED / "experiment" / "texts.json", "--cascades", 1]),
+        ("experiment-coref", ["coref", STORED / "stories.conllu"]),
+        ("experiment-joint", ["joint", STORED / "animals.csv", "--targets", "animal,sound"]),
+    ],
+)
+def test_an_experiments_results_have_the_fields_that_they_had(run, tmp_path, folder, arguments):
+    assert run("experiment", *arguments, "--folds", 2, "-o", tmp_path)[0] == 0
+    new, old = (set(fields(stored_json(f / "results.json"))) for f in (tmp_path, STORED / folder))
+    assert old - new == set()
