@@ -1,9 +1,26 @@
-from itertools import combinations
+import re
+from itertools import combinations, product
 
 import pytest
-from support import CASES, json_lines, resolver
+from support import CASES, chains, json_lines, resolver
 
 TEXTS = json_lines(CASES / "texts.jsonl")
+# For the cases that expect no link: the last words of entities that must be found as well.
+FOUND = {
+    "en binding": ["Tom|Jan He|him"],
+    "en no chains": ["Rain"],
+    "en empty": [],
+    "en tiny": [],
+    "en modifiers differ": ["file", "file"],
+    "en names differ": ["Roth", "Lenz"],
+    "en pleonastic": ["car"],
+    "de binding": ["Paul|Max Er|ihn", "Paul|Max Er|ihn"],
+    "de pleonastic": ["Auto"],
+}
+
+
+def name(case):
+    return f"{case['lang']} {case['kind']}"
 
 
 def entity_at(document, start, end):
@@ -17,6 +34,10 @@ def entity_at(document, start, end):
     return min(around)[1] if around else (start, end)
 
 
+def expects_no_link(case):
+    return len({mention["entity"] for mention in case["mentions"]}) == len(case["mentions"])
+
+
 def holds(case):
     document = resolver(case["lang"])(case["text"])
     assert document.text == case["text"]
@@ -24,6 +45,18 @@ def holds(case):
     return all((a[0] == b[0]) == (a[1] == b[1]) for a, b in combinations(found, 2))
 
 
-@pytest.mark.parametrize("case", TEXTS, ids=lambda case: f"{case['lang']} {case['kind']}")
+@pytest.mark.parametrize("case", TEXTS, ids=name)
 def test_the_expected_links_hold(case):
     assert holds(case)
+
+
+@pytest.mark.parametrize("case", [case for case in TEXTS if expects_no_link(case)], ids=name)
+def test_where_no_link_is_expected_the_words_and_mentions_are_still_found(case):
+    document = resolver(case["lang"], singletons=True)(case["text"])
+    assert [word.form for word in document.words] == re.findall(r"\w+|\.", case["text"])
+    found = [[text.split()[-1] for text in chain] for chain in chains(document)]
+    for entity in FOUND[name(case)]:
+        choices = [list(words) for words in product(*(m.split("|") for m in entity.split()))]
+        match = next((chain for chain in found if chain in choices), None)
+        assert match, f"{entity} is not among {found}"
+        found.remove(match)

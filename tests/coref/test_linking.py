@@ -1,3 +1,5 @@
+"""Clear-cut texts that the packaged models must get right, by whatever rules."""
+
 import pytest
 from support import resolver
 

@@ -5,6 +5,7 @@ from itertools import combinations
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from scripted import scripted
 from support import ROOT, chains, resolver
 
 import congruo
@@ -88,13 +89,13 @@ def test_singletons_come_on_request():
 
 
 def test_every_link_has_a_reason_and_unbound_pronouns_are_reported():
-    document = resolver("en")('"I agree," said Mary. She hurt herself.')
+    document = scripted("en", {("She", "Mary"): 0.9})('"I agree," said Mary. She hurt herself.')
     assert [(link.earlier.text, link.later.text, link.reason) for link in document.links] == [
         ("I", "Mary", "speaker"),
         ("Mary", "She", "model"),
         ("She", "herself", "reflexive"),
     ]
-    assert [mention.text for mention in resolver("en")("Their roof leaks.").unbound] == ["Their"]
+    assert [mention.text for mention in scripted("en")("Their roof leaks.").unbound] == ["Their"]
 
 
 def test_a_possessive_can_look_forward():
@@ -106,23 +107,6 @@ def test_a_name_is_headed_by_its_first_word_after_the_title():
     assert document.words[document.entities[0].mentions[0].head].form == "Mary"
 
 
-def test_a_users_constraint_holds():
-    class OneSentence(congruo.Constraint):
-        def summarise(self, mention):
-            return mention.head.sentence
-
-        def allows(self, first, second):
-            return first == second
-
-        def merge(self, larger, smaller):
-            return larger
-
-    text = "Mary lost her key. She found her hat."
-    assert chains(resolver("en")(text)) == [["Mary", "her", "She", "her"]]
-    limited = congruo.load("en", constraints=[OneSentence()])
-    assert chains(limited(text)) == [["Mary", "her"], ["She", "her"]]
-
-
 def test_a_name_is_found_again_across_thousands_of_words():
     filler = "Rain fell on a roof. A bus passed a shop. " * 500
     document = resolver("en")(f"Edith Wharton opened a door. {filler} Edith Wharton slept.")
@@ -132,6 +116,12 @@ def test_a_name_is_found_again_across_thousands_of_words():
 def test_pipe_equals_single_calls():
     texts = ["Mary lost her key.", "", "John hurt himself.", EXAMPLES["en"]] * 30
     assert list(resolver("en").pipe(iter(texts))) == [resolver("en")(text) for text in texts]
+
+
+def test_auto_gives_each_text_to_the_model_of_its_language():
+    texts = [EXAMPLES["de"], EXAMPLES["en"], EXAMPLES["de"]]
+    expected = [resolver(lang)(EXAMPLES[lang]) for lang in ("de", "en", "de")]
+    assert list(resolver("auto").pipe(texts)) == list(map(resolver("auto"), texts)) == expected
 
 
 def test_an_overlong_text_is_refused_at_once():

@@ -1,10 +1,11 @@
 import pytest
+from scripted import rules_of
 from support import analysed
 
-from congruo.coref.rules.schemes import SCHEMES
 from congruo.solve.sets import Sets
 
-RULES = {rule.name: rule for rule in SCHEMES["general"].rules}
+RULES = rules_of()
+GRAMMAR = "ClauseBound NpBound Agreement SemanticClass Contrast Names Speaker".split()
 
 
 def refusal(lang, text, *phrases):
@@ -12,7 +13,8 @@ def refusal(lang, text, *phrases):
     analysis = analysed(lang, text)
     index = {markable.text: markable.index for markable in analysis.markables}
     sets = Sets(
-        analysis.markables, [c for rule in RULES.values() if (c := rule.constraint(analysis))]
+        analysis.markables,
+        [c for rule in RULES.values() if rule.name in GRAMMAR and (c := rule.constraint(analysis))],
     )
     for phrase in phrases[1:]:
         if not sets.join(index[phrases[0]], index[phrase]):

@@ -1,0 +1,76 @@
+"""What each rule of the scheme `general` does to given scores."""
+
+import pytest
+from scripted import scripted
+from support import chains
+
+
+@pytest.mark.parametrize(
+    ("rule", "lang", "text", "earlier", "later"),
+    [
+        ("other", "de", "Der Mann ging. Der andere Mann blieb.", "Der Mann", "Der andere Mann"),
+        ("indefinite", "en", "The man came in. A man went out.", "The man", "A man"),
+        ("sibling-names", "en", "New York is big. New Jersey is near.", "New York", "New Jersey"),
+        ("gender", "de", "Der Tisch fiel. Dann brach sie.", "Der Tisch", "sie"),
+        ("hearer", "en", "I came early. Then you left.", "I", "you"),
+        ("one-of-several", "en", "Ida met Tom. They left.", "Tom", "They"),
+        ("predicative", "en", "Ida is a nurse. She works.", "a nurse", "She"),
+        ("compound", "en", "The art museum closed. It was old.", "art", "It"),
+    ],
+)
+def test_a_rule_removes_a_link_that_the_model_wants(rule, lang, text, earlier, later):
+    def links(markable, before):
+        return [0.9 if (markable.text, m.text) == (later, earlier) else 0.001 for m in before]
+
+    off = ["Agreement", "Names", "Contrast"]
+    assert scripted(lang, links, disable=off)(text).explain(earlier, later).cause == rule
+    assert scripted(lang, links, disable=[*off, rule])(text).explain(earlier, later).same
+
+
+@pytest.mark.parametrize(
+    ("lang", "text", "predicate", "pronoun"),
+    [
+        ("en", "Once there was an old king. He had three sons.", "an old king", "He"),
+        ("en", "This is my uncle. He is a baker.", "my uncle", "He"),
+        ("de", "Es war einmal ein König. Er hatte drei Söhne.", "ein König", "Er"),
+    ],
+)
+def test_a_predicate_that_introduces_someone_is_a_mention(lang, text, predicate, pronoun):
+    assert chains(scripted(lang, {(pronoun, predicate): 0.9})(text)) == [[predicate, pronoun]]
+
+
+@pytest.mark.parametrize(
+    ("lang", "text", "expected"),
+    [
+        ("en", "When she got home, Lucy fed the cats.", ["she", "Lucy"]),
+        ("en", "In her speech, Mary Hill was brief.", ["her", "Mary Hill"]),
+        ("de", "Bevor er ging, schrieb der Arzt einen Zettel.", ["er", "der Arzt"]),
+    ],
+)
+def test_a_fronted_pronoun_without_an_antecedent_takes_the_subject(lang, text, expected):
+    (link,) = scripted(lang)(text).links
+    assert [link.earlier.text, link.later.text, link.reason] == [*expected, "cataphora"]
+
+
+def test_an_antecedent_comes_before_a_later_subject():
+    document = scripted("en", {("she", "Ida"): 0.6})("Ida left. When she got home, a nurse came.")
+    assert chains(document) == [["Ida", "she"]]
+
+
+@pytest.mark.parametrize(
+    ("rule", "text", "pronoun", "chance"),
+    [
+        ("eager", "Ida came. She sat.", "She", 0.3),
+        ("bound", "Ida came. Her hat fell.", "Her", 0.05),
+    ],
+)
+def test_a_pronoun_takes_a_doubtful_antecedent(rule, text, pronoun, chance):
+    links = {(pronoun, "Ida"): chance}
+    assert chains(scripted("en", links)(text)) == [["Ida", pronoun]]
+    assert chains(scripted("en", links, disable=[rule])(text)) == []
+
+
+def test_a_plural_pronoun_can_stand_for_two_people():
+    ida, tom, they = scripted("en")("Ida met Tom. They left.").entities
+    assert (they.parts, they.name, they.category) == ((ida.id, tom.id), "Ida and Tom", "group")
+    assert not any(e.parts for e in scripted("en")("Ida met the boys. They left.").entities)
