@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from congruo.solve.passes import Indices, each_pair
+from congruo.solve.passes import Indices, each_pair, open_pairs
 from congruo.solve.problem import Problem
 from congruo.solve.sets import Sets
 
@@ -42,20 +42,29 @@ class Binder:
     def run(self) -> list[int]:
         """Bind what can be bound, and return the bound mentions left without an antecedent."""
         problem, sets = self.problem, self.sets
-        fallbacks = range(problem.seeds, len(self.left))
-        self.links.update(self._link(sets, range(problem.n), range(problem.n), fallbacks))
+        everywhere = range(problem.n)
+        self.links.update(self._link(sets, everywhere, everywhere, self._open_fallbacks()))
         repaired = False
         for mention in sorted(problem.bound):
             if sets.first(mention) == mention:
                 repaired |= self._backtrack(mention)
         if repaired:  # what a repair split off may fit elsewhere
-            pairs = [*self.order, *fallbacks]
-            self.links.update(self._link(sets, range(problem.n), range(problem.n), pairs))
+            seeds, _, _ = open_pairs(problem, sets.labels(), np.array(self.order, np.intp))
+            self.links.update(self._link(sets, everywhere, everywhere, seeds.tolist()))
+            self.links.update(self._link(sets, everywhere, everywhere, self._open_fallbacks()))
         unbound = sorted(m for m in problem.bound if sets.first(m) == m)
         if problem.cataphora:
             links, unbound = look_forward(problem, sets, unbound)
             self.links.update(links)
         return unbound
+
+    def _open_fallbacks(self) -> list[int]:
+        """The fallbacks that may link. A set whose first does not wait never gets another."""
+        problem, labels = self.problem, self.sets.labels()
+        waits = np.zeros(problem.n, bool)
+        waits[list(problem.bound | problem.anaphoric)] = True
+        a, b = labels[problem.left[problem.seeds :]], labels[problem.right[problem.seeds :]]
+        return (problem.seeds + np.flatnonzero((a != b) & (waits[a] | waits[b]))).tolist()
 
     def _link(
         self,

@@ -8,23 +8,30 @@ from collections.abc import Iterable, Sequence
 from itertools import pairwise
 from typing import Any
 
+import numpy as np
+from numpy.typing import NDArray
+
 from congruo.coref.decoding.evidence import Evidence
 from congruo.coref.decoding.offers import Offer
 from congruo.coref.decoding.units import KNOWN, OverUnits, Units
 from congruo.coref.mentions.markable import Markable
+from congruo.coref.rules.base import Mask
 from congruo.solve.constraints import Constraint
 
 _NEAR = 3  # sentences within which one wording is taken to mean one person
 _GUESS = 0.5  # the confidence of a link to the bearer of an alias who was mentioned last
 
 
-def local_offers(offers: list[Offer], shared: set[int], markables: list[Markable]) -> list[Offer]:
-    """Two uses of a shared alias are alike wherever they stand, so only near ones may link."""
-
-    def far(offer: Offer) -> bool:
-        return markables[offer.j].head.sentence - markables[offer.i].head.sentence > _NEAR
-
-    return [o for o in offers if not (o.j in shared and o.i in shared and far(o))]
+def far_uses(
+    earlier: NDArray[np.intp],
+    later: NDArray[np.intp],
+    shared: set[int],
+    markables: Sequence[Markable],
+) -> Mask:
+    """The pairs that may not link: two uses of a shared alias are alike wherever they stand."""
+    sentences = np.array([markable.head.sentence for markable in markables])
+    both = np.isin(earlier, list(shared)) & np.isin(later, list(shared))
+    return both & (sentences[later] - sentences[earlier] > _NEAR)
 
 
 class Amended:

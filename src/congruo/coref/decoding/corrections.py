@@ -56,7 +56,9 @@ class Corrections:
             if isinstance(items, str | Mapping) or not isinstance(items, Iterable):
                 raise CongruoError(f"{key} is a list, not {items!r}.")
             object.__setattr__(self, key, [check(key, item) for item in items])
-        if not isinstance(self.entities, Mapping):
+        if not isinstance(self.entities, Mapping) or not all(
+            isinstance(aliases, Iterable) for aliases in self.entities.values()
+        ):
             raise CongruoError("entities maps each name to a list of its aliases.")
         listed = {n: [a] if isinstance(a, str) else list(a) for n, a in self.entities.items()}
         object.__setattr__(self, "entities", listed)

@@ -2,17 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
-from congruo.coref.decoding.amending import Amended, local_offers
+from congruo.coref.decoding.amending import Amended, far_uses
 from congruo.coref.decoding.corrections import Corrections
 from congruo.coref.decoding.evidence import Evidence
-from congruo.coref.decoding.offers import Offer, Proposal, propose
-from congruo.coref.decoding.units import OverUnits, Units
+from congruo.coref.decoding.memory import Memory, Table, over_units
+from congruo.coref.decoding.offers import Offer
+from congruo.coref.decoding.units import Units
 from congruo.coref.decoding.verdicts import Verdict
 from congruo.coref.mentions.markable import Markable
 from congruo.coref.rules.base import Group, Mask
@@ -20,7 +22,9 @@ from congruo.errors import CongruoError, require_choice
 from congruo.solve.constraints import Constraint
 from congruo.solve.deadlines import deadline_after
 from congruo.solve.partition import DECODERS, decode
-from congruo.solve.problem import Problem
+from congruo.solve.problem import Link, Problem
+
+_ONE_PASS = ("first", "linear")  # a search tries too many sets to remember them all
 
 
 @dataclass(frozen=True)
@@ -32,6 +36,7 @@ class Options:
     min_confidence: float = 0.0
     time_limit: float | None = None
     corrections: Corrections = field(default_factory=Corrections)
+    memory: Memory | None = field(default=None, compare=False, repr=False)  # changes no result
 
     def __post_init__(self) -> None:
         require_choice("decoder", self.decoder, DECODERS)
@@ -79,12 +84,10 @@ def settle(evidence: Evidence, options: Options) -> Settlement:
     if units is not None:
         admitted[list(units.mentioned)], admitted[list(units.unlinked)] = True, False
         constraints.insert(0, units.rule)
-    offers, bound, anaphoric = propose(evidence, evidence.verdicts, admitted)
-    sure = Proposal([o for o in offers if o.confidence >= options.min_confidence], bound, anaphoric)
-    if units is None:
-        result = _decode(evidence.analysis.markables, sure, constraints, options)
-    else:
-        result = _decode_units(evidence, units, sure, constraints, options)
+    table = (options.memory.table if options.memory else Table.of)(evidence, admitted)
+    offers, markables = table.proposal.offers, evidence.analysis.markables
+    result = _decode(markables, units, table, constraints, options)
+    if units is not None:
         amended = Amended(evidence, units, result.clusters, constraints)
         amended.place_shared_aliases(offers)
         if refused := amended.merge():  # the decoder must keep their parts compatible
@@ -94,64 +97,77 @@ def settle(evidence: Evidence, options: Options) -> Settlement:
             return settle(evidence, replace(options, corrections=corrections))
         result.clusters, result.named = amended.clusters(), amended.names()
         result.links += amended.links
-        result.kept = [m for m, _ in units.names]
+        result.kept = [m for m, _ in units.names] + [group[0] for group in units.merges]
         result.unbound = [m for m in result.unbound if amended.is_alone(m)]
     result.offers, result.constraints, result.admitted = offers, constraints, admitted
-    result.groups = _groups(evidence, result, options.min_confidence)
+    result.groups = _groups(evidence, table, result, options.min_confidence)
     grouped = {group.pronoun for group in result.groups}
     result.unbound = [m for m in result.unbound if m not in grouped]
     return result
 
 
 def _decode(
-    mentions: Sequence[Any],
-    proposal: Proposal,
-    constraints: Sequence[Constraint[Any, Any]],
-    options: Options,
-    of: Sequence[int] | Mapping[int, int] | None = None,
-) -> Settlement:
-    """`of` gives each markable's place among the mentions, if that is not its own index."""
-    of = of or range(len(mentions))
-    best: dict[tuple[int, int], Offer] = {}  # for each pair of places
-    for offer in proposal.offers:
-        a, b = of[offer.i], of[offer.j]
-        pair = (a, b) if a < b else (b, a)
-        if a != b and (pair not in best or offer.cost < best[pair].cost):
-            best[pair] = offer
-    pairs = [(a, b, offer.cost) for (a, b), offer in best.items()]
-    problem = Problem(
-        mentions, pairs, constraints, proposal.bound, proposal.anaphoric, cataphora=True
-    )
-    solution = decode(problem, options.decoder, options.time_limit)
-    links = [best[i, j] for i, j, _ in solution.links]
-    return Settlement(solution.clusters, links, solution.unbound, solution.status)
-
-
-def _decode_units(
-    evidence: Evidence,
-    units: Units,
-    proposal: Proposal,
-    constraints: list[Constraint[Markable, Any]],
+    markables: Sequence[Markable],
+    units: Units | None,
+    table: Table,
+    constraints: Sequence[Constraint[Markable, Any]],
     options: Options,
 ) -> Settlement:
-    markables = evidence.analysis.markables
-    joined = {m: unit for unit in units.joined for m in unit}
-    whole = (joined.get(m, [m]) for m in range(len(markables)))
-    members = [[markables[m] for m in unit] for k, unit in enumerate(whole) if unit[0] == k]
-    of = {m.index: place for place, unit in enumerate(members) for m in unit}
+    """A unit takes the place of its first markable."""
+    joined = {m: unit for unit in (units.joined if units else ()) for m in unit}
+    firsts = np.arange(len(markables))
+    firsts[list(joined)] = [unit[0] for unit in joined.values()]
+    heads, place_of = np.unique(firsts, return_inverse=True)
+    members = [joined.get(m) or (m,) for m in heads.tolist()]
+
+    usable = table.confidences >= options.min_confidence
+    usable &= place_of[table.earlier] != place_of[table.later]
+    if units and units.shared:
+        usable &= ~far_uses(table.earlier, table.later, units.shared, markables)
+    pairs = _Pairs(table, np.flatnonzero(usable), place_of)
     bound, anaphoric = (  # a markable that the user has linked needs nothing more
-        [of[m] for m in needy if m not in joined] for needy in (proposal.bound, proposal.anaphoric)
+        place_of[[m for m in needy if m not in joined]].tolist()
+        for needy in (table.proposal.bound, table.proposal.anaphoric)
     )
-    proposal = Proposal(local_offers(proposal.offers, units.shared, markables), bound, anaphoric)
-    found = _decode(members, proposal, list(map(OverUnits, constraints)), options, of)
-    clusters = [sorted(m.index for unit in c for m in members[unit]) for c in found.clusters]
-    unbound = [members[unit][0].index for unit in found.unbound]
-    return Settlement(clusters, found.links + units.links, unbound, found.status)
+    mentions: Sequence[Any] = markables
+    rules: Sequence[Constraint[Any, Any]] = constraints
+    memory = options.memory if options.decoder in _ONE_PASS else None
+    if units or memory:
+        mentions = [[markables[m] for m in unit] for unit in members]
+        rules = over_units(constraints, memory)
+    problem = Problem(mentions, pairs.rows, rules, bound, anaphoric, cataphora=True)
+    found = decode(problem, options.decoder, options.time_limit)
+
+    clusters = found.clusters
+    if joined:
+        clusters = [sorted([m for unit in c for m in members[unit]]) for c in clusters]
+    links = pairs.offers(found.links) + (units.links if units else [])
+    return Settlement(clusters, links, heads[found.unbound].tolist(), found.status)
 
 
-def _groups(evidence: Evidence, settled: Settlement, min_confidence: float) -> list[Group]:
+class _Pairs:
+    """Some of a table's offers, as rows of two places and a cost."""
+
+    def __init__(self, table: Table, chosen: NDArray[np.intp], place_of: NDArray[np.intp]) -> None:
+        a, b = place_of[table.earlier[chosen]], place_of[table.later[chosen]]
+        self.rows = np.column_stack([np.minimum(a, b), np.maximum(a, b), table.costs[chosen]])
+        self._table, self._chosen, self._size = table, chosen, len(place_of)
+
+    def offers(self, links: Sequence[Link]) -> list[Offer]:
+        """For each link, the first of the cheapest offers between its places."""
+        keys = self.rows[:, 0] * self._size + self.rows[:, 1]
+        wanted = np.array([i * self._size + j for i, j, _ in links])
+        order = np.flatnonzero(np.isin(keys, wanted))
+        order = order[np.lexsort((self.rows[order, 2], keys[order]))]
+        found = self._chosen[order[np.searchsorted(keys[order], wanted)]]
+        return [self._table.proposal.offers[k] for k in found.tolist()]
+
+
+def _groups(
+    evidence: Evidence, table: Table, settled: Settlement, min_confidence: float
+) -> list[Group]:
     """A pronoun whose antecedent was only too doubtful does not therefore stand for a group."""
-    doubtful = {offer.j for offer in settled.offers if offer.confidence < min_confidence}
+    doubtful = set(table.later[table.confidences < min_confidence].tolist())
     return [
         group
         for verdict in evidence.verdicts

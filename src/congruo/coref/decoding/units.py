@@ -51,6 +51,8 @@ class OverUnits(Constraint[Sequence[Markable], Any]):
 
     def summarise(self, mention: Sequence[Markable]) -> Any:
         rule, whole = self.rule, None
+        if len(mention) == 1:
+            return rule.summarise(mention[0])
         for summary in map(rule.summarise, mention):
             if whole is None or summary is None:
                 whole = summary if whole is None else whole
@@ -126,7 +128,6 @@ class Units:
                 else:
                     self.named[m] = names[sides.bit_length() - 1]
                     found[sides].append(m)
-        self._warn_of_typos(entities)
         return list(found.values())
 
     def _restrict(self, m: int, sides: Sides) -> None:
@@ -161,14 +162,6 @@ class Units:
             for m in group:
                 self._restrict(m, sides)
 
-    def _warn_of_typos(self, entities: Mapping[str, Iterable[str]]) -> None:
-        evidence = self._evidence
-        listed = (alias for name, own in entities.items() for alias in (name, *own))
-        if unmatched := [alias for alias in listed if not evidence.lookup.worded(alias)]:
-            free = (m for m in evidence.analysis.markables if m not in self.rule.sides)
-            nominal = (m for m in free if m.kind in ("name", "noun"))
-            warn_of_typos(unmatched, (evidence.mention(m).text for m in nominal))
-
     def _opposed(self, first: list[int], second: list[int]) -> tuple[int, int]:
         """Two markables that cannot corefer, or the first two if it takes more to show that."""
         markables, sides = self._evidence.analysis.markables, self.rule.sides
@@ -187,6 +180,16 @@ class Units:
 
     def _contradiction(self, a: int, b: int) -> Contradiction:
         return Contradiction(f"{self._show(a)} and {self._show(b)} must corefer, and cannot")
+
+
+def check_cast(evidence: Evidence, entities: Mapping[str, Iterable[str]]) -> None:
+    """Warn of aliases that seem mistyped."""
+    listed = [alias for name, own in entities.items() for alias in (name, *own)]
+    if unmatched := [alias for alias in listed if not evidence.lookup.worded(alias)]:
+        taken = {m for alias in listed for m in evidence.lookup.worded(alias)}
+        free = (m for m in evidence.analysis.markables if m not in taken)
+        nominal = (m for m in free if m.kind in ("name", "noun"))
+        warn_of_typos(unmatched, (evidence.mention(m).text for m in nominal))
 
 
 class Contradiction(CongruoError):

@@ -10,7 +10,9 @@ from typing import Any, SupportsIndex
 from congruo.coref.decoding.corrections import Corrections, Pairs
 from congruo.coref.decoding.deciding import decide
 from congruo.coref.decoding.evidence import Evidence
+from congruo.coref.decoding.memory import Memory
 from congruo.coref.decoding.settling import Options, Said, Settlement
+from congruo.coref.decoding.units import check_cast
 from congruo.coref.mentions.categories import category
 from congruo.coref.mentions.lookup import Reference, offsets
 from congruo.coref.results.explanation import Explanation, explain
@@ -28,17 +30,26 @@ class Resolution(Rewritable, Peopled):
     found none, and `status` the decoder's.
     """
 
-    def __init__(self, evidence: Evidence, options: Options, settled: Settlement) -> None:
+    def __init__(
+        self,
+        evidence: Evidence,
+        options: Options,
+        settled: Settlement,
+        earlier: Resolution | None = None,
+    ) -> None:
         source, analysis = evidence.document, evidence.analysis
         words, sentences = analysis.parse.words, analysis.parse.sentences
         super().__init__(source.text, analysis.language.code, source.id, [], words, sentences)
         self.markup = source.markup
         self.blocks, self.chapters = analysis.parse.blocks, analysis.parse.chapters
         self._evidence, self._options, self._settlement = evidence, options, settled
+        known = options.corrections.entities
+        if earlier is None or known != earlier._options.corrections.entities:
+            check_cast(evidence, known)
         chains = _listed(evidence, settled, options.singletons)
-        chosen = [m for chain in chains for m in chain] + settled.unbound
-        self._mentions = found = final_mentions(evidence, chosen)
-        self._make_entities(chains)
+        self._chosen = {m for chain in chains for m in chain}.union(settled.unbound)
+        self._mentions = found = self._final_mentions(earlier)
+        self._make_entities(chains, earlier)
         self.status = settled.status
         self.unbound = [found[m] for m in settled.unbound if m in found]
         self.links = [
@@ -47,7 +58,19 @@ class Resolution(Rewritable, Peopled):
             if link.i in found and link.j in found
         ]
 
-    def _make_entities(self, listed: list[list[int]]) -> None:
+    def _final_mentions(self, earlier: Resolution | None) -> dict[int, Mention]:
+        """Spans stay as they were in each sentence that has the same mentions."""
+        if earlier is None:
+            return final_mentions(self._evidence, self._chosen)
+        markables = self._evidence.analysis.markables
+        touched = {markables[m].head.sentence for m in self._chosen ^ earlier._chosen}
+        again = {m for m in self._chosen if markables[m].head.sentence in touched}
+        found = earlier._mentions.copy()
+        for m in again | (earlier._chosen - self._chosen):
+            found.pop(m, None)
+        return found | final_mentions(self._evidence, again)
+
+    def _make_entities(self, listed: list[list[int]], earlier: Resolution | None) -> None:
         found, settled, analysis = self._mentions, self._settlement, self._evidence.analysis
         chains = []
         for members in listed:
@@ -62,17 +85,29 @@ class Resolution(Rewritable, Peopled):
             if place.keys() >= {pronoun, *members}
         }
         self._namer = Namer(analysis, chains, settled.named, parts)
-        self.entities = [
-            Entity(
-                k + 1,
-                [found[m] for m in chain],
-                self._namer.name(k),
-                "group" if k in parts else category([analysis.markables[m] for m in chain]),
-                tuple(part + 1 for part in parts.get(k, ())),
-            )
-            for k, chain in enumerate(chains)
-        ]
+        known = earlier._lasting_entities() if earlier else {}
+        self.entities = []
+        kind: str | None
+        for k, chain in enumerate(chains):
+            if k in parts:
+                name, kind = self._namer.name(k), "group"
+            elif (old := known.get(tuple(chain))) and settled.named.keys().isdisjoint(chain):
+                name, kind = old.name, old.category
+            else:
+                name, kind = self._namer.name(k), category([analysis.markables[m] for m in chain])
+            ids = tuple(part + 1 for part in parts.get(k, ()))
+            self.entities.append(Entity(k + 1, [found[m] for m in chain], name, kind, ids))
         self.quotations = [_quotation(said, place, analysis.parse.words) for said in settled.said]
+
+    def _lasting_entities(self) -> dict[tuple[int, ...], Entity]:
+        """Those whose names rest on their own words, unlike *Tom's aunt* for *his aunt*."""
+        memory, named = self._options.memory, self._settlement.named.keys()
+        borrowing = (memory.around_pronouns | named) if memory else self._chosen
+        return {
+            tuple(chain): entity
+            for chain, entity in zip(self._chains, self.entities, strict=True)
+            if not entity.parts and borrowing.isdisjoint(chain)
+        }
 
     def explain(self, a: Reference, b: Reference) -> Explanation:
         """Why two mentions are one entity, or are not.
@@ -118,8 +153,10 @@ class Resolution(Rewritable, Peopled):
 
     def _under(self, corrections: Corrections) -> Resolution:
         """Decode again, under these corrections alone."""
+        if self._options.memory is None or self._options.memory.is_full:
+            self._options = replace(self._options, memory=Memory(self._evidence))
         options = replace(self._options, corrections=corrections)
-        return Resolution(self._evidence, options, decide(self._evidence, options))
+        return Resolution(self._evidence, options, decide(self._evidence, options), self)
 
     def _plain(self) -> Document:
         """Without the evidence, which is far larger than the result."""

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
+import numpy as np
+
 from congruo.coref.decoding.corrections import Corrections
 from congruo.coref.decoding.evidence import Evidence
 from congruo.coref.decoding.settling import Said
@@ -28,7 +30,7 @@ def attribute(
 ) -> list[Attributed]:
     """All turns with their people, in text order."""
     analysis, dialogue = evidence.analysis, evidence.analysis.dialogue
-    given = _given(evidence, corrections)
+    given = given_speakers(evidence, corrections)
     found = [_as_tagged(turn) for turn in dialogue.nested + dialogue.labelled]
     if dialogue.turns and not analysis.markables:
         found += map(Attributed, dialogue.turns)
@@ -78,20 +80,20 @@ def _corrected(found: Attributed, speaker: Markable | None) -> Attributed:
     return found._replace(speaker=speaker and Role(speaker, 1.0), identity=None)
 
 
-def _given(evidence: Evidence, corrections: Corrections) -> dict[Turn, Markable | None]:
-    return {
-        _turn_at(offset, evidence): None if who is None else evidence.lookup.find(who)[0]
-        for offset, who in corrections.speakers
-    }
-
-
-def _turn_at(offset: int, evidence: Evidence) -> Turn:
-    """The innermost one."""
+def given_speakers(evidence: Evidence, corrections: Corrections) -> dict[Turn, Markable | None]:
+    """Those that the user has set, each for the innermost turn at its offset."""
+    if not corrections.speakers:
+        return {}
     words, dialogue = evidence.analysis.parse.words, evidence.analysis.dialogue
-    for turn in dialogue.nested + dialogue.turns + dialogue.labelled:
-        if any(words[first].start <= offset < words[last].end for first, last in turn.quotes):
-            return turn
-    raise CongruoError(f"A speaker is given for offset {offset}, which is in no quotation.")
+    turns = dialogue.nested + dialogue.turns + dialogue.labelled
+    quotes = [(turn, words[a].start, words[b].end) for turn in turns for a, b in turn.quotes]
+    starts, ends = np.array([quote[1:] for quote in quotes]).reshape(-1, 2).T
+    given = {}
+    for offset, who in corrections.speakers:
+        if not (around := np.flatnonzero((starts <= offset) & (offset < ends))).size:
+            raise CongruoError(f"A speaker is given for offset {offset}, which is in no quotation.")
+        given[quotes[around[0]][0]] = None if who is None else evidence.lookup.find(who)[0]
+    return given
 
 
 def quotations(attributed: Sequence[Attributed]) -> list[Said]:
