@@ -1,21 +1,11 @@
-import shutil
-
 import pytest
 from support import conllu, resolver
 
 from congruo import Document, Entity, Mention
+from congruo.document import Quotation
 from congruo.integrations.page import to_page
 
 TEXT = "Mary lost her key. She wrote <script>window.run = 1</script> & <b>left</b>."
-
-
-@pytest.fixture(scope="module")
-def browser():
-    api = pytest.importorskip("playwright.sync_api", reason="Playwright is not installed")
-    if not (chromium := shutil.which("chromium")):
-        pytest.skip("Chromium is not installed")
-    with api.sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium)
 
 
 @pytest.fixture
@@ -90,3 +80,19 @@ def test_the_notebook_view_is_the_page_in_a_frame(show):
     frame = show(resolver("en")(TEXT)._repr_html_()).frame_locator("iframe")
     frame.locator("nav button").click()
     assert frame.locator(".on").all_text_contents() == ["Mary", "her", "She"]
+
+
+def test_a_quotation_shows_its_speaker_and_leads_to_the_speakers_chain(show):
+    text = '"Go," said <Ida>. "No."'
+    entities = [Entity(1, [Mention(11, 16, "<Ida>")], "<Ida>")]
+    quotations = [Quotation(0, 5, 1, (), 0.9), Quotation(18, 23)]
+    page = show(page_of(Document(text, entities=entities, quotations=quotations)))
+    assert page.text_content("article") == text
+    assert page.locator(".q").all_text_contents() == ['"Go,"', '"No."']
+    assert [flag.get_attribute("data-label") for flag in page.locator(".who").all()] == [
+        "<Ida>",
+        "?",
+    ]
+    page.click(".who >> nth=0")
+    assert page.text_content("footer") == "Said by “<Ida>”, confidence 0.90"
+    assert page.locator(".on").all_text_contents() == ["<Ida>"]

@@ -1,65 +1,99 @@
-for (const section of document.querySelectorAll("section")) {
-  const text = section.querySelector("article");
-  const status = section.querySelector("footer");
-  const hint = status.innerHTML;
-  const entries = [...section.querySelectorAll("nav button[data-e]")];
-  let chain = [];
-  let place = 0;
+/** Follows entities through one document's text. */
+class Viewer {
+  entity = null; // the number of the one that is being followed
+  chain = []; // its mentions
+  place = 0;
 
-  const show = (element) => {
+  constructor(section) {
+    this.text = section.querySelector("article");
+    this.list = section.querySelector(".entries");
+    this.status = section.querySelector("footer");
+    this.search = section.querySelector("nav input");
+    this.hint = this.status.innerHTML;
+    section.addEventListener("click", (event) => this.onClick(event));
+    section.addEventListener("keydown", (event) => this.onKey(event));
+    for (const type of ["mouseover", "focusin"]) {
+      this.text.addEventListener(type, ({ target }) => this.explain(target));
+    }
+    this.search.addEventListener("input", () => this.filter());
+  }
+
+  entry(entity) {
+    return this.list.querySelector(`[data-e="${entity}"]`);
+  }
+
+  show(element, scroll = true) {
     element.tabIndex = -1;
     element.focus({ preventScroll: true });
+    if (!scroll) return;
     element.scrollIntoView({ block: "center" });
-  };
-  const follow = (entity, from) => {
-    for (const mention of chain) mention.classList.remove("on");
-    chain = entity ? [...text.querySelectorAll(`.m[data-e="${entity}"]`)] : [];
-    for (const mention of chain) mention.classList.add("on");
-    for (const entry of entries) entry.ariaPressed = String(entry.dataset.e === entity);
-    text.classList.toggle("following", chain.length > 0);
-    place = Math.max(0, chain.indexOf(from));
-    if (!entity) status.innerHTML = hint;
-  };
-  const step = (by) => {
-    place = (place + by + chain.length) % chain.length;
-    show(chain[place]);
-  };
-  const explain = ({ target }) => {
-    const marked = target.closest(".m, .error");
-    if (!marked) return;
-    const rank = chain.indexOf(marked);
-    status.textContent = (rank < 0 ? "" : `${rank + 1} of ${chain.length}. `) + marked.title;
-  };
+    // Blocks that come into sight get their true height only now, which moves the element.
+    requestAnimationFrame(() => {
+      if (element === document.activeElement) element.scrollIntoView({ block: "center" });
+    });
+  }
 
-  section.addEventListener("click", ({ target }) => {
-    const chosen = target.closest("[data-e], [data-error]");
-    if (!chosen) return;
-    if (chosen.dataset.error) {
-      show(text.querySelector(`[data-number="${chosen.dataset.error}"]`));
-    } else if (chosen.matches(".on")) {
-      place = chain.indexOf(chosen);
-      step(1);
-    } else {
-      follow(chosen.dataset.e, chosen);
-      if (chosen.matches("button")) show(chain[0]);
-      else explain({ target: chosen });
+  follow(entity, from) {
+    for (const old of this.text.querySelectorAll(".on, .own")) old.classList.remove("on", "own");
+    this.list.querySelector('[aria-pressed="true"]')?.setAttribute("aria-pressed", "false");
+    this.entity = entity ?? null;
+    this.chain = [];
+    for (const mark of entity ? this.text.querySelectorAll(`[data-e="${entity}"]`) : []) {
+      const isMention = mark.classList.contains("m");
+      mark.classList.add(isMention ? "on" : "own");
+      if (isMention) this.chain.push(mark);
     }
-  });
-  section.addEventListener("keydown", (event) => {
+    this.entry(entity)?.setAttribute("aria-pressed", "true");
+    this.text.classList.toggle("following", this.chain.length > 0);
+    this.place = Math.max(0, this.chain.indexOf(from));
+    if (!entity) this.status.innerHTML = this.hint;
+  }
+
+  step(by) {
+    this.place = (this.place + by + this.chain.length) % this.chain.length;
+    this.show(this.chain[this.place]);
+  }
+
+  explain(target) {
+    const mark = target.closest("[title]");
+    if (!mark) return;
+    const rank = this.chain.indexOf(mark);
+    this.status.textContent = (rank < 0 ? "" : `${rank + 1} of ${this.chain.length}. `) + mark.title;
+  }
+
+  filter() {
+    const wanted = this.search.value.toLowerCase();
+    for (const entry of this.list.children) {
+      entry.hidden = !entry.firstChild.textContent.toLowerCase().includes(wanted);
+    }
+  }
+
+  onClick(event) {
+    const chosen = event.target.closest(".m, .who, nav button");
+    if (!chosen || event.defaultPrevented) return;
+    if (chosen.dataset.error) {
+      this.show(this.text.querySelector(`.error[data-at="${chosen.dataset.error}"]`));
+    } else if (chosen.matches(".on")) {
+      this.place = this.chain.indexOf(chosen);
+      this.step(1);
+    } else {
+      this.follow(chosen.dataset.e, chosen);
+      if (chosen.matches("button")) this.show(this.chain[0]);
+      else this.explain(chosen);
+    }
+  }
+
+  onKey(event) {
     if (event.target.matches("input") || event.ctrlKey || event.metaKey || event.altKey) return;
     const by = { ArrowRight: 1, n: 1, ArrowLeft: -1, p: -1 }[event.key];
-    if (by && chain.length) {
+    if (by && this.chain.length) {
       event.preventDefault();
-      step(by);
+      this.step(by);
     } else if (event.key === "Escape") {
-      entries.find((entry) => entry.ariaPressed === "true")?.focus();
-      follow(null);
+      this.entry(this.entity)?.focus();
+      this.follow(null);
     }
-  });
-  text.addEventListener("mouseover", explain);
-  text.addEventListener("focusin", explain);
-  section.querySelector("input").addEventListener("input", ({ target }) => {
-    const wanted = target.value.toLowerCase();
-    for (const entry of entries) entry.hidden = !entry.firstChild.textContent.toLowerCase().includes(wanted);
-  });
+  }
 }
+
+for (const section of document.querySelectorAll("section:not(:has(> aside))")) new Viewer(section);
