@@ -16,6 +16,7 @@ from typing import BinaryIO
 from congruo.errors import CongruoError, InputError
 
 MAX_BYTES = 500_000_000
+CORRECTIONS_SUFFIX = ".corrections.json"  # of the file that `congruo serve` keeps beside a text
 
 # UTF-16 and UTF-32 need their byte order mark: without one, most short texts pass for Chinese.
 _ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]

@@ -10,7 +10,17 @@ from typing import Annotated, NoReturn
 import typer
 
 from congruo import __version__
-from congruo.cli import convert, directions, experiment, explain, resolve, score, solve, train
+from congruo.cli import (
+    convert,
+    directions,
+    experiment,
+    explain,
+    resolve,
+    score,
+    serve,
+    solve,
+    train,
+)
 from congruo.errors import CongruoError, warnings_to
 from congruo.files import cause_of, writing
 from congruo.formats.terminal import one_line, printable
@@ -19,6 +29,7 @@ app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_
 for command in (
     resolve.resolve,
     explain.explain,
+    serve.serve,
     convert.convert,
     score.score,
     train.train,

@@ -23,6 +23,11 @@ _ESCAPED = re.compile("[\x85\u2028\u2029\ud800-\udfff]")
 
 def to_json(document: Document) -> str:
     """One line, with its line end."""
+    return json_line(to_record(document))
+
+
+def to_record(document: Document) -> dict[str, Any]:
+    """The same as plain values."""
     entities = [
         {
             "id": entity.id,
@@ -50,7 +55,7 @@ def to_json(document: Document) -> str:
             asdict(quotation) | {"confidence": round(quotation.confidence, 3)}
             for quotation in document.quotations
         ]
-    return json_line(record)
+    return record
 
 
 def _layout(document: Document) -> dict[str, Any]:

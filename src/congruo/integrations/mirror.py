@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
 from congruo.errors import CongruoError, InputError, warn
-from congruo.files import cause_of
+from congruo.files import CORRECTIONS_SUFFIX, cause_of
 
 
 def mirror(
@@ -56,7 +56,8 @@ def _files(
     except OSError as error:
         fail(f"{place}: cannot be read: {cause_of(error)}")
         return
-    yield from (entry for entry in visible if entry not in folders)
+    files = (entry for entry in visible if entry not in folders)
+    yield from (file for file in files if not file.name.endswith(CORRECTIONS_SUFFIX))
     for below in sorted(folders):
         if below.resolve() != excluded:
             yield from _files(below, (*above, real), excluded, fail)
