@@ -123,7 +123,11 @@ def name_end(head: Token, tokens: Sequence[Token]) -> int:
         if following.form in _QUOTES and last == head.index:  # das Schiff „Anna“
             quoted, following = True, neighbour(following, tokens, 1) or following
         above = following.head
-        if following.rel == "name" and above and head.index <= above.right >= following.index:
+        if (
+            following.rel in ("name", "compound")
+            and above
+            and head.index <= above.right >= following.index
+        ):
             if head is not above and head not in above.ancestors():
                 break
         elif not _continues_name(tokens[last], following):

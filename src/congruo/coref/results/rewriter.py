@@ -148,10 +148,13 @@ class Rewriter:
                 if not self._choices.annotate:
                     form = self._cased(form, claim.naming, written, token.index == first)
                 parts.append(gap + escape(form, markup))
-        if "".join(parts) == written:
+        new = "".join(parts)
+        if text.startswith(".", position):  # Acme Inc. can end a sentence with its own stop
+            new = new.removesuffix(".")
+        if new == written:
             return None
         entity, confidence = self._ids.get(mention.index), round(claim.confidence, _DIGITS)
-        return Edit(words[first].start, position, "".join(parts), entity, confidence)
+        return Edit(words[first].start, position, new, entity, confidence)
 
     def _cased(self, form: str, naming: Naming, written: str, opens: bool) -> str:
         """With the capitals of the words that it replaces. *iPhone* and code stay as they are."""

@@ -16,6 +16,7 @@ from linked import linked, rewritten_rest, unmarked
         ("We got {a loan from the bank}. |{It} runs out.", "The loan runs out."),
         ("{The mayor of Leeds} spoke. |{He} left.", "The mayor of Leeds left."),
         ("{Many farmers} came. |Two of {them} left.", "Two of the farmers left."),
+        ("{Acme Inc.} grew fast. |We like {it}.", "We like Acme Inc."),
         ("{Marta Olsen}[1] was a chemist. |{She} won.", "Marta Olsen won."),
         ("{The commit-\ntee} met in June. |{It} agreed.", "The committee agreed."),
     ],

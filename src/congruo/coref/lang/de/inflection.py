@@ -69,6 +69,7 @@ def possessive_pronoun(pronoun: Token, kind: str, case: str) -> str:
     found, ending = _POSSESSIVE.fullmatch(pronoun.lower), MEIN[kind, case]
     assert found is not None
     stem = {"euer": "eur", "unsr": "unser"}.get(found[1], found[1])
+    stem = stem.title() if stem == "ihr" and pronoun.form.istitle() else stem
     return "euer" if stem == "eur" and not ending else stem + ending
 
 

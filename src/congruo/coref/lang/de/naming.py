@@ -55,12 +55,15 @@ def of_noun(head: Token, tokens: Sequence[Token], opening: Wording, owner: Name 
     words, kind = _words(head, tokens), inflection.kind_of(head)
     possessor = next((c for c in head.children if c.rel == "poss" and c.index < head.index), None)
     attribute = _attribute(head, words[-1], tokens)
-    if possessor is not None and possessor.pos == "PROPN" and not possessor.child("det"):
+    is_name = possessor is not None and possessor.pos == "PROPN" and possessor not in words
+    if possessor is not None and is_name and not possessor.child("det"):
         first = modifiers_start(possessor, tokens, ("name",))
         owner = of_bare_name(possessor, first, possessor.index, tokens)
     if owner is not None and PREPOSED not in owner.forms:
         attribute = attribute or owner.forms.get("Gen", "")
     pronominal = possessor and not owner and inflection.possessive_ending(possessor) is not None
+    if possessor and possessor.initial and possessor.form.startswith("Ihr"):
+        pronominal = False  # it may be the polite one, which keeps its capital
 
     def in_case(case: str) -> str:
         determiner, endings = ARTICLES[kind, case], WEAK
@@ -106,6 +109,8 @@ def _inflected(
         adjective: inflection.with_ending(opening.get(adjective, adjective.form), ending)
         for adjective in adjectives(head, words)
     }
+    if any(not word.space_before and word.index == head.index + 1 for word in words):
+        return forms
     if inflection.is_like_adjective(head):
         return forms | {head: inflection.with_ending(head.form, ending)}
     if any(word.rel == "name" and word.index < head.index for word in words):
@@ -117,6 +122,9 @@ def _words(head: Token, tokens: Sequence[Token]) -> Sequence[Token]:
     """The noun with its plain adjectives, and with its name: *Sparkasse Ulm*."""
     last = name_end(head, tokens)
     named = last > head.index or head.pos == "PROPN"
+    glued = [word.lower for word in tokens[last + 1 : last + 3] if not word.space_before]
+    if glued[1:] in (["in"], ["innen"]):  # Mitarbeiter:innen
+        last += 2
 
     def only_adds_facts(modifier: Token) -> bool:
         inside = tokens[modifier.left : modifier.right + 1]
@@ -129,7 +137,9 @@ def _words(head: Token, tokens: Sequence[Token]) -> Sequence[Token]:
         )
 
     unwanted = [c for c in head.children if c.rel in ("amod", "nummod") and only_adds_facts(c)]
-    first = modifiers_start(head, tokens, ("amod", "nummod", "name", "compound"), unwanted)
+    relations = ["amod", "nummod", "name", "compound"]
+    relations += ["poss"] * bool(head.child("det"))  # die Siemens AG
+    first = modifiers_start(head, tokens, relations, unwanted)
     return tokens[first : last + 1]
 
 

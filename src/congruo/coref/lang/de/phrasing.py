@@ -127,7 +127,8 @@ def _bare_name(
         return (first, last) if head.entity == "person" or not (determined or declined) else None
     if last == head.index:
         return (first, last) if head.lower in _LIKE_NAMES and not determined else None
-    if traits["person"] > (0.3 if tokens[last].entity == "person" else 0.5):
+    is_title = head.entity == "person" or not _in_one_name(head, tokens[last])  # not FC Köln
+    if is_title and traits["person"] > (0.3 if tokens[last].entity == "person" else 0.5):
         follows = tokens[head.index + 1].rel == "name" and tokens[last].pos == "PROPN"
         return (head.index + 1, last) if follows else None  # die Bäckerin Helene Brandt
     is_whole = not determined and _in_one_name(head, tokens[last]) and not head.child("amod")
