@@ -35,7 +35,8 @@ def as_tei(document: Document) -> Document:
     """The document with TEI for its text, and its mentions and quotations moved there."""
     prose = render(document.text, document.markup)
     blocks = [b for b in document.blocks or prose.blocks if b.kind not in ("code", "other")]
-    spans = [*document.quotations, *(m for entity in document.entities for m in entity.mentions)]
+    mentions = (m for entity in document.entities for m in entity.mentions)
+    spans: list[Mention | Quotation] = [*document.quotations, *mentions]
     edges = sorted({edge for span in spans for edge in (span.start, span.end)})
     language = f' xml:lang="{document.lang}"' if (document.lang or "").isalpha() else ""
     parts = [_OPENING.format(language=language, title=escape(legal(document.id or ""), "tei"))]
