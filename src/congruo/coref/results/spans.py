@@ -60,28 +60,45 @@ def _closes(tokens: Sequence[Token]) -> bool:
 
 def untangle(markables: Sequence[Markable], spans: Sequence[Span]) -> list[Span | None]:
     """Make spans nest: none may cross or equal another. None marks one that had to go."""
-    by_sentence: dict[int, list[Span]] = defaultdict(list)
+    placed = _Placed()
     result: list[Span | None] = [None] * len(spans)
     for k in sorted(range(len(spans)), key=lambda k: spans[k][1] - spans[k][0]):
-        head = markables[k].head
-        placed = by_sentence[head.sentence]
-        for span in (_clear_of(spans[k], head.index, placed), (head.index, head.index)):
-            if span not in placed and not any(_cross(span, other) for other in placed):
-                placed.append(span)
+        head = markables[k].head.index
+        for span in (_clear_of(spans[k], head, placed), (head, head)):
+            if span not in placed.turns and not placed.crossing(span):
+                placed.add(span)
                 result[k] = span
                 break
     return result
+
+
+class _Placed:
+    """Spans by the gaps between words that they bridge, since a text can be one long sentence."""
+
+    def __init__(self) -> None:
+        self.turns: dict[Span, int] = {}
+        self._bridging: dict[int, list[Span]] = defaultdict(list)  # by the word after the gap
+
+    def add(self, span: Span) -> None:
+        self.turns[span] = len(self.turns)
+        for word in range(span[0] + 1, span[1] + 1):
+            self._bridging[word].append(span)
+
+    def crossing(self, span: Span, after: int = -1) -> list[Span]:
+        """Those that cross a span, and were placed after a turn."""
+        near = (other for word in (span[0], span[1] + 1) for other in self._bridging.get(word, ()))
+        return [other for other in near if _cross(span, other) and self.turns[other] > after]
 
 
 def _cross(a: Span, b: Span) -> bool:
     return a[0] < b[0] <= a[1] < b[1] or b[0] < a[0] <= b[1] < a[1]
 
 
-def _clear_of(span: Span, head: int, others: list[Span]) -> Span:
+def _clear_of(span: Span, head: int, placed: _Placed) -> Span:
     """Retreat from each span that it crosses, or take that in if the head lies there."""
-    for other in others:
-        if not _cross(span, other):
-            continue
+    turn = -1
+    while others := placed.crossing(span, turn):
+        turn, other = min((placed.turns[other], other) for other in others)
         if other[0] <= head <= other[1]:
             span = (min(span[0], other[0]), max(span[1], other[1]))
         else:
