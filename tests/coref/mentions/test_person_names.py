@@ -21,7 +21,7 @@ def name_of(lang, text, *words):
     [
         ("de", "»Hörst du, Emil?« fragte sie. Emil nickte zögernd.", "Emil", "Emil"),
         ("de", "Sie dankte dem alten Herrn Kowalski.", "Kowalski", "Herr Kowalski"),
-        ("de", "Sie fand Martins Hut.", "Martins", "Martin"),
+        ("de", "Sie fand Martins alten Mantel.", "Martins", "Martin"),
         ("de", "Die Bäckerin Helene Brandt lachte.", "Brandt", "Helene Brandt"),
         ("en", "Poor Mrs Dale wept. Nobody asked Mrs Dale why.", "Dale", "Mrs Dale"),
         ("en", "Senator Ida Roth spoke. Roth left. Then Ms Roth came back.", "Roth", "Ida Roth"),

@@ -129,7 +129,9 @@ class Namings:
             if self._people.honorific(head) and head.form[0].isupper():
                 entitled = head in self._titles_before(following.index)[1]
                 return following if entitled and not self._owns(following) else None
-            if following.head is head and following.rel == "name":  # die Bäckerin Helene Brandt
+            above = following.head if following.rel == "name" else None
+            if above and (above is head or (above.rel == "name" and above.head is head)):
+                # die Bäckerin Helene Brandt
                 return None if self._owns(following) else following
         parts = [child for child in head.children if child.rel == "name" and child in words]
         mistagged = head.pos == "PROPN" and not head.form[0].isupper()  # Anna pachtweise
