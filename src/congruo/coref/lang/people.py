@@ -26,6 +26,11 @@ class Honorific(NamedTuple):
     kind: str
     sex: int = HUMAN
 
+    @property
+    def is_courtesy(self) -> bool:
+        """Anyone can bear it."""
+        return self.kind in ("plain", "married", "unmarried")
+
 
 class Kin(NamedTuple):
     """A word for a relative. `relation` is the English word, for all its synonyms."""

@@ -29,6 +29,13 @@ class NameWords:
             elif not token.opaque and self._people.honorific(token) is None:
                 uses[_bare(token.form)].append(token)
         names = {word for word, tokens in uses.items() if self._is_name(word, tokens)}
+        lower = {name.lower() for name in names}
+        names.update(
+            word
+            for word, tokens in uses.items()
+            if not lower.isdisjoint(self._people.nicknames.get(word.lower(), ()))
+            and any(not token.initial and not token.child("det") for token in tokens)
+        )
         self._bases: dict[Token, str] = {}
         for word, tokens in uses.items():
             base = self._base(word, uses, names)
@@ -67,6 +74,8 @@ class NameWords:
         stems = {word.lower().removesuffix(ending) for ending in ("", *people.pet_endings)}
         if word.lower() in people.households or not stems.isdisjoint(people.kin):
             return False
+        if word.endswith("s") and word[:-1].lower() in people.honorifics and len(word) > 5:
+            return False  # Captains Bell and Hill
         inside = [token for token in tokens if not token.initial]
         if not inside and self._lower_case[word.lower()]:
             return False
@@ -99,7 +108,7 @@ class NameWords:
             self._tokens[max(token.index - _LONGEST_TITLE_GAP, 0) : token.index]
         ):
             if title := self._people.honorific(before):
-                return before.form[0].isupper() and title.kind in ("plain", "married", "unmarried")
+                return before.form[0].isupper() and title.is_courtesy
             if before.lower not in self._people.particles:
                 break
         return False

@@ -298,6 +298,9 @@ class Namings:
             return True
         if first_name and len(markables) > 4 and any(m.role == "subj" for m in markables):
             return not self._is_located(markables, 0.1)
+        untyped = not types["place"] and not types["group"] and len(words) == 1
+        if untyped and all(m.head.pos == "PROPN" and m.traits["person"] > 0.85 for m in markables):
+            return any(markable.role == "subj" for markable in markables)
         bare = sum(markable.determiner == "none" for markable in markables)
         acting = any(m.head.pos != "PROPN" and m.role == "subj" for m in markables)
         personal = (first_name and len(words) < 3) or (acting and self._people.capital_nouns)

@@ -13,6 +13,7 @@ from congruo.coref.mentions.definitions import find_definitions
 from congruo.coref.mentions.markable import Markable
 from congruo.coref.mentions.markables import conjuncts
 from congruo.coref.mentions.person_names import person_name
+from congruo.coref.rules.casting import casting
 
 _PHRASES = ("noun", "name", "coordination")
 _EARLY = 3  # named mentions
@@ -72,6 +73,8 @@ class Namer:
             others = [m for m in members if m not in self.terms]
             named = any(m.names or m.head.entity for m in others)
             members = others if named else [m for m in terms if m not in self.defining] or others
+        else:
+            members = list(casting(self._analysis).naming(members))
         if person := person_name(members, self._analysis):
             spelt = [m for m in members if m.names and m.head.form in person.split()]
             return Naming(phrasing.of_text(person), _best(spelt or members), proper=True)

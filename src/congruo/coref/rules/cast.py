@@ -3,19 +3,22 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from itertools import chain, product
 
 import numpy as np
 
-from congruo.coref.lang.readings import HUMAN
+from congruo.coref.lang.people import Kin
+from congruo.coref.lang.readings import FEMININE, HUMAN, MASCULINE, NEUTER, PLURAL
 from congruo.coref.mentions.analysis import Analysis
 from congruo.coref.mentions.kinship import Relative, relatives
 from congruo.coref.mentions.markable import Markable
-from congruo.coref.rules.base import Candidates, Mask, Pairs, Rule
+from congruo.coref.rules.base import Candidates, Constrains, Mask, Pairs, Rule
 from congruo.coref.rules.casting import Casting, Figure, casting
 from congruo.solve.constraints import Constraint
 
 _ONLY_ONE = ("father", "mother", "husband", "wife", "parents")  # that a person has at a time
 _SAME_PASSAGE = 100  # words
+_SURE = 0.9  # the lexicon's share for a person, and for one sex
 
 
 class Cast(Rule):
@@ -61,6 +64,45 @@ class Characters(Constraint[Markable, set[Figure]]):
         return larger
 
 
+class Sexes(Constraint[Markable, tuple[int, int]]):
+    """A man is no woman: *der Schulze* and *die Schulze*, *the servant's son* and *the countess*.
+
+    A summary has the sexes that the names and nouns leave open, and those that pronouns show.
+    """
+
+    def __init__(self, analysis: Analysis) -> None:
+        self._cast, self._people = casting(analysis), analysis.language.people
+
+    def summarise(self, mention: Markable) -> tuple[int, int] | None:
+        if mention.pronoun is None:
+            sex = self._sex(mention)
+            return None if sex == HUMAN else (sex, 0)
+        shown = mention.readings & HUMAN
+        sure = mention.person == 3 and not mention.readings & NEUTER
+        return (HUMAN, shown) if sure and shown in (MASCULINE, FEMININE) else None
+
+    def _sex(self, mention: Markable) -> int:
+        if (figure := self._cast.of.get(mention)) and figure.forms:
+            titled = any(form.sex != HUMAN and form.surname for form in figure.forms)
+            return figure.sex if titled else HUMAN
+        traits, head = mention.traits, mention.head
+        if mention.kind == "coordination" or mention.likely == PLURAL or head.child("name"):
+            return HUMAN
+        if word := self._people.kin.get(head.lower) or self._people.honorific(head):
+            return word.sex if traits["person"] > 0.5 else HUMAN
+        if mention.kind != "noun" or traits["person"] < _SURE:
+            return HUMAN
+        male, female = traits["male"] >= _SURE, traits["female"] >= _SURE
+        return MASCULINE if male else FEMININE if female else HUMAN
+
+    def allows(self, first: tuple[int, int], second: tuple[int, int]) -> bool:
+        possible, shown = self.merge(first, second)
+        return bool(possible) and not shown & ~possible
+
+    def merge(self, larger: tuple[int, int], smaller: tuple[int, int]) -> tuple[int, int]:
+        return larger[0] & smaller[0], larger[1] | smaller[1]
+
+
 class Relatives(Rule):
     """*Her father* is whoever the same woman's father was before, and not anyone's father.
 
@@ -78,7 +120,12 @@ class Relatives(Rule):
                 key = (cast.of[owner], kin.relation)
                 if key in latest:
                     yield phrase, latest[key]
+                elif cast.is_long and (named := _named_relative(key[0], kin, cast)):
+                    yield phrase, named.uses[0]
                 latest[key] = phrase
+
+    def constraint(self, analysis: Analysis) -> Families | None:
+        return Families(analysis) if casting(analysis).is_long else None
 
     def bans(self, analysis: Analysis, candidates: Candidates) -> Mask:
         cast, banned = casting(analysis), np.zeros(candidates.shape, bool)
@@ -87,6 +134,56 @@ class Relatives(Rule):
             for slot, theirs in enumerate(map(found.get, candidates[index].tolist())):
                 banned[index, slot] = theirs is not None and _unrelated(ours, theirs, cast)
         return banned
+
+
+Surnames = frozenset[str]
+
+
+class Families(Constraint[Markable, tuple[set[Surnames], set[Surnames]]]):
+    """In a book, *Anne Elliot's father* is no Captain Benwick.
+
+    A summary has the surnames of the people in a set, and of those whose kin it is.
+    """
+
+    def __init__(self, analysis: Analysis) -> None:
+        self._cast = cast = casting(analysis)
+        self._owners: dict[Markable, Surnames] = {}
+        for phrase, kin, _, owner in relatives(analysis):
+            if owner in cast.of and (figure := cast.of[owner]).surnames:
+                married = any("married" in form.kinds for form in figure.forms)
+                if kin.relation in (("husband",) if married else ("father",)):
+                    self._owners[phrase] = figure.surnames
+
+    def summarise(self, mention: Markable) -> tuple[set[Surnames], set[Surnames]] | None:
+        if mention in self._owners:
+            return set(), {self._owners[mention]}
+        figure = self._cast.of.get(mention)
+        return ({figure.surnames}, set()) if figure and figure.surnames else None
+
+    def allows(
+        self, first: tuple[set[Surnames], set[Surnames]], second: tuple[set[Surnames], set[Surnames]]
+    ) -> bool:
+        pairs = chain(product(first[0], second[1]), product(first[1], second[0] | second[1]))
+        return not any(a.isdisjoint(b) for a, b in pairs)
+
+    def merge(
+        self, larger: tuple[set[Surnames], set[Surnames]], smaller: tuple[set[Surnames], set[Surnames]]
+    ) -> tuple[set[Surnames], set[Surnames]]:
+        return larger[0] | smaller[0], larger[1] | smaller[1]
+
+
+def _named_relative(owner: Figure, kin: Kin, cast: Casting) -> Figure | None:
+    """The parent that the names show, or the Mrs of a Mr and the Mr of a Mrs."""
+    if kin.relation in ("father", "mother"):
+        return cast.parent(owner, kin.sex)
+    ours, theirs = ("plain", "married") if kin.relation == "wife" else ("married", "plain")
+    surnames = _titled_surnames(owner, ours) if kin.relation != "parents" else set()
+    spouses = (f for f in cast.figures if f.sex == kin.sex and surnames & _titled_surnames(f, theirs))
+    return next(spouses, None) if surnames else None
+
+
+def _titled_surnames(figure: Figure, kind: str) -> set[str]:
+    return {f.words[0] for f in figure.forms if f.surname and kind in f.kinds and f.narrated}
 
 
 def _unrelated(a: Relative, b: Relative, cast: Casting) -> bool:
@@ -105,4 +202,4 @@ def _unrelated(a: Relative, b: Relative, cast: Casting) -> bool:
     return not sexes[0] & sexes[1]
 
 
-CAST: Sequence[Rule] = (Cast(), Relatives())
+CAST: Sequence[Rule] = (Cast(), Constrains(Sexes), Relatives())

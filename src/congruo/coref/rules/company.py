@@ -30,6 +30,10 @@ class Company:
                     best[pair] = max(best.get(pair, 0), _SURE if _surely_two(a, b) else 1)
             self._points.update(best)
 
+    def ever_meet(self, a: Hashable, b: Hashable) -> bool:
+        """Tell whether any sentence has both."""
+        return self._points[frozenset((a, b))] > 0
+
     def side_by_side(self, a: Hashable, b: Hashable) -> bool:
         """Tell whether the two meet too often to be one person."""
         points = self._points[frozenset((a, b))]

@@ -83,7 +83,7 @@ class NameClusters:
         if self.is_long and self.forms:  # "the father" is that of the leading figure
             hero = max(self.forms, key=lambda form: len(form.uses)).words[0]
             having.update((hero, kin.sex) for kin in _ownerless_parents(analysis))
-        children = defaultdict(set)
+        children, unproven = defaultdict(set), []
         for child in (form for form in self.forms if form.is_full and not form.wife):
             first, last = child.words[0], child.words[-1]
             couple = [
@@ -93,10 +93,29 @@ class NameClusters:
             ]
             uses = sum(len(form.uses) for form in self._bearers[first][:_MOST_BEARERS])
             evidence = having[first, HUMAN] + having[first, child.sex] * (child.sex != HUMAN)
-            if {form.sex for form in couple} == {MASCULINE, FEMININE} and 50 * evidence >= uses:
+            if {form.sex for form in couple} != {MASCULINE, FEMININE}:
+                continue
+            if 50 * evidence >= uses or self._is_son(child, couple):
                 for parent in couple:
                     children[parent].add(child)
+            elif self.is_long and self._called_by_first_name(child):
+                unproven.append((child, couple))
+        for child, couple in unproven:  # a man or woman with children goes by a title
+            for parent in filter(children.__contains__, couple):
+                if len(parent.narrated) > 2 * self._called_by_first_name(child) > 0:
+                    children[parent].add(child)
         yield from children.items()
+
+    def _called_by_first_name(self, full: Form) -> int:
+        """How often the narrator has a full name's first word alone."""
+        alike = self._bearers[full.words[0]][:_MOST_BEARERS]
+        return sum(len(form.narrated) for form in alike if form.is_bare)
+
+    def _is_son(self, full: Form, couple: Sequence[Form]) -> bool:
+        """The narrator has him by his first name, and a Mr of his surname now and then."""
+        titled = sum(len(form.narrated) for form in couple if form.sex == MASCULINE)
+        habitual = self.is_long and titled >= _HABIT and full.sex == MASCULINE
+        return habitual and self._called_by_first_name(full) >= 3 * titled
 
     def _pairs(self) -> Iterator[Pair]:
         for word, bearers in self._bearers.items():
@@ -209,12 +228,15 @@ def _ownerless_parents(analysis: Analysis) -> Iterator[Kin]:
 def _narrator_uses_both(a: Form, b: Form) -> bool:
     """A narrator keeps to one title for a person: *Captain Wentworth* is not *Mr Wentworth*.
 
-    Nor does a married woman go by her bare surname.
+    Nor does a married woman go by her bare surname, or *Lady Elliot* by her first name.
     """
-    if not (a.surname and b.surname) or min(len(a.narrated), len(b.narrated)) < _HABIT:
+    if min(len(a.narrated), len(b.narrated)) < _HABIT:
         return False
     if a.narrated[-1].left < b.narrated[0].left or b.narrated[-1].left < a.narrated[0].left:
         return False  # a promotion
+    if not (a.surname and b.surname):
+        noble = any(form.surname and "noble" in form.kinds for form in (a, b))
+        return noble and (a.is_bare or b.is_bare)
     if a.is_bare or b.is_bare:
         return "married" in a.kinds | b.kinds
     return (
@@ -224,20 +246,20 @@ def _narrator_uses_both(a: Form, b: Form) -> bool:
     )
 
 
-def _distance(use: Markable, form: Form) -> int:
-    """To the nearest use of a form, in words."""
-    at = bisect_left(form.uses, use.index, key=lambda other: other.index)
-    return min(abs(other.left - use.left) for other in form.uses[max(at - 1, 0) : at + 1])
+def distance(use: Markable, others: Sequence[Markable]) -> int:
+    """To the nearest of some phrases in text order, in words."""
+    at = bisect_left(others, use.index, key=lambda other: other.index)
+    return min(abs(other.left - use.left) for other in others[max(at - 1, 0) : at + 1])
 
 
 def _ever_near(a: Form, b: Form) -> bool:
-    return any(_distance(use, b) < 3 * _NEAR for use in a.uses)
+    return any(distance(use, b.uses) < 3 * _NEAR for use in a.uses)
 
 
 def _nearest(short: Form, options: Sequence[Form]) -> Counter[Form]:
     """For each option, the uses of the short form that it is nearest to, and one for itself."""
     votes = Counter(options)
     for use in short.uses if len(options) > 1 else ():
-        distances: Mapping[Form, int] = {form: _distance(use, form) for form in options}
+        distances: Mapping[Form, int] = {form: distance(use, form.uses) for form in options}
         votes[min(options, key=distances.__getitem__)] += 1
     return votes
