@@ -103,6 +103,23 @@ class Quotation:
     confidence: float = 0.0
 
 
+@dataclass(frozen=True, slots=True)
+class Character:
+    """A person in a text. No other character has its `name`, and `entity` is an entity's id.
+
+    `aliases` are its names and fixed descriptions, and `pronouns` counts the third-person ones that
+    stand for it; both have the commonest first. The other fields are counts.
+    """
+
+    name: str
+    entity: int
+    aliases: tuple[str, ...] = ()
+    pronouns: dict[str, int] = field(default_factory=dict, hash=False)
+    mentions: int = 0
+    quotations: int = 0
+    words_spoken: int = 0
+
+
 @dataclass
 class Document:
     """A text with its entities, in order of first mention.

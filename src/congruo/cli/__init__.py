@@ -11,6 +11,7 @@ import typer
 
 from congruo import __version__
 from congruo.cli import (
+    characters,
     convert,
     directions,
     experiment,
@@ -30,6 +31,7 @@ for command in (
     resolve.resolve,
     explain.explain,
     serve.serve,
+    characters.characters,
     convert.convert,
     score.score,
     train.train,

@@ -10,9 +10,9 @@ from typing import Annotated
 import typer
 
 from congruo.cli import options
-from congruo.errors import InputError, warn, warnings_to
-from congruo.formats.sources import Reading, read_file
-from congruo.formats.terminal import one_line, printable
+from congruo.errors import warn, warnings_to
+from congruo.formats.sources import Reading
+from congruo.formats.terminal import printable
 from congruo.integrations.jobs import Job
 
 _HELP = 'Its words, as "Ida"; their n-th occurrence, as "she#2"; or offsets, as 14:17.'
@@ -22,7 +22,7 @@ def explain(
     file: Annotated[Path, typer.Argument(help="A text, or any file that resolve reads.")],
     first: Annotated[str, typer.Argument(help=f"A mention. {_HELP}")],
     second: Annotated[str, typer.Argument(help="Another one.")],
-    document: Annotated[str | None, typer.Option(help="Its id, if the file has several.")] = None,
+    document: options.DocumentId = None,
     lang: options.Lang = None,
     model: options.Model = None,
     scheme: options.Scheme = "general",
@@ -34,18 +34,13 @@ def explain(
     disable: options.Disable = None,
 ) -> None:
     """Say why two mentions are one entity, or why they are not."""
-    reading = Reading(encoding=encoding, markup=markup)
-    listed = [source.document for source in read_file(file, reading)]
-    found = [candidate for candidate in listed if document in (None, candidate.id)]
-    if len(found) != 1:
-        ids = ", ".join(one_line(str(candidate.id)) for candidate in listed[:10])
-        raise InputError(file, None, f"has the documents {ids}; choose one with --document")
+    source = options.read_one(file, Reading(encoding=encoding, markup=markup), document)
     known = options.read_corrections(corrections)
     job = Job(lang, model, scheme, decoder, min_confidence=min_confidence, corrections=known)
     job = replace(job, disable=tuple(disable or ()))
     warnings: list[str] = []
     with warnings_to(warnings.append):
-        resolved = job.resolve(found[0])
+        resolved = job.resolve(source)
     for message in warnings:
         warn(f"{file}: {message}")
     print(printable(str(resolved.explain(_reference(first), _reference(second)))))

@@ -16,7 +16,8 @@ from congruo.files import check_encoding
 from congruo.formats import annotated
 from congruo.formats.corefud import key_entities, to_document
 from congruo.formats.markup import MARKUPS
-from congruo.formats.sources import INPUT_FORMATS
+from congruo.formats.sources import INPUT_FORMATS, Reading, read_file
+from congruo.formats.terminal import one_line
 from congruo.formats.wordlists import by_characters
 
 if TYPE_CHECKING:
@@ -60,12 +61,24 @@ Markup = Annotated[
     str | None,
     typer.Option(help=f"Of plain text or a table's texts: {', '.join(MARKUPS)}."),
 ]
+DocumentId = Annotated[str | None, typer.Option(help="Its id, if the file has several.")]
 Key = Annotated[Path | None, typer.Option(help="For html: the right answer, to mark errors by.")]
 
 
 def names_folder(output: str | None) -> bool:
     """Whether -o names a folder: one that exists, or any with a final slash."""
     return output is not None and (output.endswith(("/", os.sep)) or Path(output).is_dir())
+
+
+def read_one(path: Path, reading: Reading, id: str | None) -> Document:
+    """A file's only document, or the one with this id."""
+    listed = [source.document for source in read_file(path, reading)]
+    found = [candidate for candidate in listed if id in (None, candidate.id)]
+    if len(found) != 1:
+        ids = ", ".join(one_line(str(candidate.id)) for candidate in listed[:10])
+        cause = f"has the documents {ids}; choose one with --document"
+        raise InputError(path, None, cause if listed else "has no document")
+    return found[0]
 
 
 def read_corrections(path: Path | None) -> Corrections | None:

@@ -59,18 +59,27 @@ class OutputFormat(NamedTuple):
     extra: tuple[str, ...] = ()  # the extra that it needs, and then that extra's modules
 
 
-def choose_format(given: str | None, output: Path | None, default: str) -> str:
+def format_by_suffix(
+    given: str | None, output: Path | None, default: str, formats: Mapping[str, Sequence[str]]
+) -> str:
     """The format that was asked for, or that the output's suffix names."""
     suffix = output.suffix.lower() if output else ""
-    named = [name for name, format in OUTPUT_FORMATS.items() if suffix in format.suffixes]
+    named = [name for name, suffixes in formats.items() if suffix in suffixes]
     chosen = given or (named[0] if named else default)
     if suffix and not given and not named:
-        known = dict.fromkeys(s for format in OUTPUT_FORMATS.values() for s in format.suffixes)
+        known = dict.fromkeys(s for suffixes in formats.values() for s in suffixes)
         warn(
             f"{output}: the suffix {suffix} names no format, so it gets the format {default}. "
             f"Use --format, or one of {', '.join(known)}."
         )
-    require_choice("format", chosen, OUTPUT_FORMATS)
+    require_choice("format", chosen, formats)
+    return chosen
+
+
+def choose_format(given: str | None, output: Path | None, default: str) -> str:
+    """The same among `OUTPUT_FORMATS`, for a format that can be written there."""
+    suffixes = {name: format.suffixes for name, format in OUTPUT_FORMATS.items()}
+    chosen = format_by_suffix(given, output, default, suffixes)
     format = OUTPUT_FORMATS[chosen]
     if format.render is None and output is None:
         raise CongruoError(f"The format {chosen} goes to files; name a place with -o.")
@@ -85,14 +94,18 @@ def write(items: Iterable[Item], format: str, output: Path | None) -> None:
     if row.render is None:
         assert row.save is not None and output is not None
         row.save(items, output)
-    elif output is not None:
-        write_text(output, row.render(items))
-    elif not sys.stdout.isatty():
-        _print(row.render(items))
-    elif row.coloured and not os.environ.get("NO_COLOR"):
+    elif row.coloured and not output and sys.stdout.isatty() and not os.environ.get("NO_COLOR"):
         _print(row.coloured(items))
     else:
-        _print(map(printable, row.render(items)))
+        write_parts(row.render(items), output)
+
+
+def write_parts(parts: Iterable[str], output: Path | None) -> None:
+    """The same for a text."""
+    if output is not None:
+        write_text(output, parts)
+    else:
+        _print(map(printable, parts) if sys.stdout.isatty() else parts)
 
 
 def _print(parts: Iterable[str]) -> None:

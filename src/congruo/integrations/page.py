@@ -21,17 +21,26 @@ Shown = tuple[Document, Sequence[Entity] | None]  # with a key's entities, from 
 
 def to_page(shown: Iterable[Shown]) -> Iterator[str]:
     """The page, in parts."""
+    return framed("Entities", "page", _sections(shown))
+
+
+def framed(title: str, stem: str, body: Iterable[str]) -> Iterator[str]:
+    """A whole page around its body, with this package's style and script of that stem."""
     style, script = (
-        files(__package__).joinpath(f"page.{kind}").read_text("utf-8") for kind in ("css", "js")
+        files(__package__).joinpath(f"{stem}.{kind}").read_text("utf-8") for kind in ("css", "js")
     )
     policy = f'<meta http-equiv="Content-Security-Policy" content="{_POLICY}">'
-    yield opening("Entities", f"{policy}<style>{style}</style>")
+    yield opening(title, f"{policy}<style>{style}</style>")
+    yield from body
+    yield f"<script>{script}</script></body></html>\n"
+
+
+def _sections(shown: Iterable[Shown]) -> Iterator[str]:
     for document, key in shown:
         if key is None:
             yield from section(View(document))
         else:
             yield from _against_key(document, find_errors(key, by_characters(document, document)))
-    yield f"<script>{script}</script></body></html>\n"
 
 
 def notebook_view(document: Document) -> str:

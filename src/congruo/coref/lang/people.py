@@ -82,6 +82,7 @@ class People:
     family_ending = ""  # of a surname in the plural
     family_articles: frozenset[str] = frozenset()  # where a genitive has that ending too
     capital_nouns = False  # so a capital does not show a name
+    narrator = "the narrator"  # the name of one who has no other
     article = ""  # of a name that needs one, as "the Hatter" does
 
     def honorific(self, token: Token) -> Honorific | None:

@@ -75,7 +75,9 @@ class Namings:
                 taken.add(first)
                 self.of[markable] = self._read(markable, first, last)
         self.personal = self._personal(analysis)
+        self._seats = self._titled_places()
         full = {n.words for n in self.of.values() if n.words[1:] and n.words in self.personal}
+        self._titled = {(n.words, n.sex) for n in self.of.values() if n.titles}
         self._first_names = {words[0] for words in full}
         self._surnames = {words[-1] for words in full}
         self._surnames.update(n.words[0] for n in self.of.values() if self._shows_surname(n))
@@ -83,7 +85,13 @@ class Namings:
     def of_person(self, markable: Markable) -> Naming | None:
         """How a markable names one person, if it does."""
         naming = self.of.get(markable)
-        return naming if naming and not naming.family and naming.words in self.personal else None
+        if naming is None or naming.family or naming.words not in self.personal:
+            return None
+        return naming if naming.titles or naming.words not in self._seats else None
+
+    def is_shared(self, naming: Naming) -> bool:
+        """Tell whether both a man and a woman bear this name with a title."""
+        return self._titled >= {(naming.words, MASCULINE), (naming.words, FEMININE)}
 
     def is_surname(self, naming: Naming) -> bool:
         """Tell whether a name is a surname alone, with any title."""
@@ -277,6 +285,14 @@ class Namings:
             if parts.issuperset(words) and not self._is_located(markables)
         }
         return sure | shortened
+
+    def _titled_places(self) -> set[tuple[str, ...]]:
+        """*Lady Ashford* may live *at Ashford*."""
+        untitled = defaultdict(list)
+        for markable, naming in self.of.items():
+            if not naming.titles:
+                untitled[naming.words].append(markable)
+        return {w for w, uses in untitled.items() if len(uses) > 4 and self._is_located(uses)}
 
     def _is_located(self, markables: Sequence[Markable], share: float = 0.33) -> bool:
         prepositions = (markable.head.child("case") for markable in markables)

@@ -54,4 +54,9 @@ def _title(name: Naming, all_uses: Sequence[Naming], names: Namings) -> str:
         alike = [use for use in all_uses if use.words == name.words]
         titles = [use.printed_titles for use in alike if use.printed_titles]
         enough = 3 * len(titles) >= len(alike)
+        if not enough and names.is_shared(name):  # beside Frau Dörr, Dörr is Herr Dörr
+            titles = [
+                use.printed_titles for use in alike if use.titles and use.titles[0].is_courtesy
+            ]
+            enough = bool(titles)
     return Counter(titles).most_common(1)[0][0] if enough else ""

@@ -23,6 +23,7 @@ from congruo.coref.parsing.segmentation import LINE, PARAGRAPH, normal_form
 from congruo.coref.parsing.threads import one_thread
 from congruo.document import Block, Chapter, Document, Sentence, Word
 from congruo.formats.markup.prose import OPAQUE
+from congruo.progress import steps
 
 # The parser sees about this many words at once, which bounds its memory on a book.
 STRETCH = 600
@@ -72,7 +73,7 @@ def parse_all(documents: Sequence[Document], language: Language) -> list[Parse]:
     docs = nlp.pipe(unparsed, disable=["ner"], batch_size=max(4, len(plans)))
     parsed: list[list[list[Token]]] = [[] for _ in plans]
     for plan, stretches in zip(plans, parsed, strict=True):
-        for first, _ in plan.stretches:
+        for first, _ in steps("Parsing", plan.stretches):
             sentence = stretches[-1][-1].sentence + 1 if stretches else 0
             stretches.append(_tokens(next(docs), nlp, plan.forms, first, sentence))
     _recognise_names(chain.from_iterable(parsed), nlp, language)

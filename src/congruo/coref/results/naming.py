@@ -54,6 +54,10 @@ class Namer:
         naming = self.of_entity(entity)
         return naming.name.text if naming else None
 
+    def is_known(self, entity: int) -> bool:
+        """Tell whether the user has named it."""
+        return any(m.index in self._known for m in self._members[entity])
+
     def of_entity(self, entity: int) -> Naming | None:
         """Its best name."""
         if entity not in self._namings:

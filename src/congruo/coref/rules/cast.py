@@ -161,13 +161,17 @@ class Families(Constraint[Markable, tuple[set[Surnames], set[Surnames]]]):
         return ({figure.surnames}, set()) if figure and figure.surnames else None
 
     def allows(
-        self, first: tuple[set[Surnames], set[Surnames]], second: tuple[set[Surnames], set[Surnames]]
+        self,
+        first: tuple[set[Surnames], set[Surnames]],
+        second: tuple[set[Surnames], set[Surnames]],
     ) -> bool:
         pairs = chain(product(first[0], second[1]), product(first[1], second[0] | second[1]))
         return not any(a.isdisjoint(b) for a, b in pairs)
 
     def merge(
-        self, larger: tuple[set[Surnames], set[Surnames]], smaller: tuple[set[Surnames], set[Surnames]]
+        self,
+        larger: tuple[set[Surnames], set[Surnames]],
+        smaller: tuple[set[Surnames], set[Surnames]],
     ) -> tuple[set[Surnames], set[Surnames]]:
         return larger[0] | smaller[0], larger[1] | smaller[1]
 
@@ -178,7 +182,9 @@ def _named_relative(owner: Figure, kin: Kin, cast: Casting) -> Figure | None:
         return cast.parent(owner, kin.sex)
     ours, theirs = ("plain", "married") if kin.relation == "wife" else ("married", "plain")
     surnames = _titled_surnames(owner, ours) if kin.relation != "parents" else set()
-    spouses = (f for f in cast.figures if f.sex == kin.sex and surnames & _titled_surnames(f, theirs))
+    spouses = (
+        f for f in cast.figures if f.sex == kin.sex and surnames & _titled_surnames(f, theirs)
+    )
     return next(spouses, None) if surnames else None
 
 

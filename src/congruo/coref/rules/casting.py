@@ -92,6 +92,7 @@ class Casting:
         """Those of an entity's mentions that can give it its name."""
         if not self.is_long:
             return members
+        members = [m for m in members if not m.head.form.isupper()] or members
         for kinds in (("person", "open"), ("role",)):
             if uses := [m for m in members if m in self.of and self.of[m].kind in kinds]:
                 return uses if "person" in kinds else commonest_wording(uses)
@@ -111,7 +112,7 @@ class Casting:
         No single link decides who a leading one is.
         """
         established = len(person.uses) >= max(_ESTABLISHED, len(role.uses) / 10)
-        fits = bool(role.sex & person.sex) and not self._company.side_by_side(role, person)
+        fits = bool(role.sex & person.sex) and not self._company.ever_meet(role, person)
         return established and fits and not role.leading
 
     def _rivals(self) -> dict[Form, list[Figure]]:
@@ -126,7 +127,7 @@ class Casting:
             if other in (self._figure_of[short], *rivals[short]) or short.is_full:
                 continue
             fits = not any(self._names.apart(short, form) for form in other.forms)
-            if fits and step <= steps.get(short, step):
+            if fits and step <= steps.get(short, -1 if self.is_long else step):
                 rivals[short].append(other)
         return rivals
 
@@ -220,7 +221,9 @@ def _person(forms: Sequence[Form]) -> Figure:
     return Figure("person", _in_order([use for form in forms for use in form.uses]), forms, sex=sex)
 
 
-def _by_scene(short: Form, own: Figure, rivals: Sequence[Figure]) -> Iterator[tuple[Markable, Figure]]:
+def _by_scene(
+    short: Form, own: Figure, rivals: Sequence[Figure]
+) -> Iterator[tuple[Markable, Figure]]:
     """*Miss Elliot* is now one sister and now the other, unless it is someone's usual name.
 
     It counts for less that a leading figure has just been named.

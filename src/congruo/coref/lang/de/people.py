@@ -120,6 +120,7 @@ class GermanPeople(People):
     )
     locatives = frozenset("in im ins nach aus".split())
     capital_nouns = True
+    narrator = "das erzählende Ich"
 
     def sex_by_article(self, head: Token) -> int:
         article = head.child("det")

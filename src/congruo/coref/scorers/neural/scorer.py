@@ -7,6 +7,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
+from congruo import progress
 from congruo.coref.mentions.analysis import Analysis
 from congruo.coref.mentions.markable import Markable
 from congruo.coref.scorers.base import IMPOSSIBLE, Ranking, Scores, probabilities
@@ -57,7 +58,7 @@ class NeuralScorer:
         """Score every markable's leading candidates."""
         far, drafts = far_candidates(table), [Draft(table.profiles) for _ in encodings]
         passes = []
-        for start in range(0, table.size, BLOCK):
+        for start in progress.steps("Linking", range(0, table.size, BLOCK)):
             block = range(start, min(start + BLOCK, table.size))
             options = candidates(table, far, block, withheld)
             features = pair_features(table, block, options, context)

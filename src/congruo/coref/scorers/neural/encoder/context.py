@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
+from congruo import progress
 from congruo.coref.lang.syntax import Token
 from congruo.coref.mentions.analysis import Analysis
 from congruo.coref.scorers.neural.encoder.runtime import Reading, Transformer, load_transformer
@@ -139,4 +140,5 @@ def _windows(
             last = int(opens[np.searchsorted(opens, high, side="right") - 1])
             high = last if starts[last] - starts[low] > encoder.window * 0.7 else high
         yield low, new, high
+        progress.reached("Encoding", high, len(tokens))
         low, new = int(np.searchsorted(starts, starts[high] - encoder.overlap)), high
