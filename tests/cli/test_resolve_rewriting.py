@@ -64,6 +64,25 @@ def test_chunks_are_a_line_each_and_markdown_is_known_by_its_suffix(run, tmp_pat
     assert work["entities"] == [{"id": 1, "name": "Nora Quinn", "category": "person"}]
 
 
+def test_a_rewritten_folder_keeps_the_suffixes_of_markup(run, tmp_path):
+    (folder := tmp_path / "in").mkdir()
+    for name, layout in {"a.md": "# A\n\n{}", "a.HTML": "<p>{}</p>", "a.text": "{}"}.items():
+        (folder / name).write_text(layout.format(TEXT))
+    command = ("resolve", folder, "--format", "resolved", "-o", tmp_path / "out", *ALL)
+    assert run(*command)[0] == 0
+    assert {path.name for path in tmp_path.glob("out/a*")} == {"a.md", "a.HTML", "a.txt"}
+    assert (tmp_path / "out" / "a.HTML").read_text().endswith("Nora Quinn's team.</p>")
+    assert "3 files were done already" in run(*command)[2]
+
+
+def test_a_rewritten_file_never_replaces_its_source(run, tmp_path):
+    (path := tmp_path / "a.md").write_text(TEXT)
+    (tmp_path / "below").mkdir()
+    for folder in (f"{tmp_path}/", f"{tmp_path}/below/../"):
+        assert run("resolve", path, "--format", "resolved", "-o", folder, *ALL)[0] == 2
+    assert path.read_text() == TEXT
+
+
 def test_a_folder_is_not_resumed_with_other_choices(run, text, tmp_path):
     command = ("resolve", text, "--format", "chunks", "-o", f"{tmp_path}/out/", *ALL)
     assert run(*command)[0] == 0

@@ -64,7 +64,7 @@ class Run:
     ) -> int:
         """An output for each file, unless it has one made from the same. Returns how many had."""
         self.job = self.job.with_model_digest()
-        targets = mirror(inputs, folder, OUTPUT_FORMATS[self.format].suffixes[0], self._fail)
+        targets = mirror(inputs, folder, OUTPUT_FORMATS[self.format].suffix_for, self._fail)
         with open_ledger(folder, self._options(), targets.values()) as ledger:
             for target in targets.values():
                 ledger.check_ours(target)

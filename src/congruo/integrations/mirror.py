@@ -11,7 +11,10 @@ from congruo.files import CORRECTIONS_SUFFIX, cause_of
 
 
 def mirror(
-    inputs: Sequence[Path], folder: Path, suffix: str, fail: Callable[[str], None]
+    inputs: Sequence[Path],
+    folder: Path,
+    suffix_for: Callable[[Path], str],
+    fail: Callable[[str], None],
 ) -> dict[Path, Path]:
     """Each file's output. `fail` is told of a folder that cannot be read."""
     relative: dict[Path, Path] = {}
@@ -26,9 +29,11 @@ def mirror(
             relative[given] = Path("stdin" if str(given) == "-" else given.name)
     if not relative:
         raise CongruoError(f"There are no files in {', '.join(map(str, inputs))}.")
-    stems = Counter(_stem(own).lower() for own in relative.values())
+    short = {own: f"{own.with_suffix('')}{suffix_for(own)}" for own in relative.values()}
+    wanted = Counter(short[own].lower() for own in relative.values())
     targets = {
-        path: folder / f"{own if stems[_stem(own).lower()] > 1 else _stem(own)}{suffix}"
+        path: folder
+        / (short[own] if wanted[short[own].lower()] == 1 else f"{own}{suffix_for(own)}")
         for path, own in relative.items()
     }
     read = {path.absolute() for path in targets}
@@ -36,10 +41,6 @@ def mirror(
         if uses > 1 or target.absolute() in read:
             raise InputError(target, None, "would be the output of two inputs, or is one itself")
     return targets
-
-
-def _stem(path: Path) -> str:
-    return str(path.with_suffix(""))
 
 
 def _files(

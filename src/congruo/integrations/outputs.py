@@ -18,11 +18,12 @@ from congruo.formats.conll2012 import to_conll2012
 from congruo.formats.conllu import ConlluDocument
 from congruo.formats.corefud import with_entities
 from congruo.formats.jsonlines import to_jsonlines
+from congruo.formats.markup import MARKUPS
 from congruo.formats.mention_table import to_csv, write_parquet
 from congruo.formats.records import with_fields
 from congruo.formats.rendered import without_markup
 from congruo.formats.results import FORMAT_VERSION, json_line, to_json
-from congruo.formats.sources import Source, as_conllu
+from congruo.formats.sources import INPUT_FORMATS, Source, as_conllu
 from congruo.formats.tei import to_tei
 from congruo.formats.terminal import one_line, printable, to_terminal
 
@@ -57,6 +58,12 @@ class OutputFormat(NamedTuple):
     rewritten: bool = False  # it needs each item's `rewriting` or `chunks`
     fills_folder: bool = False  # given a folder, `save` writes files for each document into it
     extra: tuple[str, ...] = ()  # the extra that it needs, and then that extra's modules
+    keeps_markup: bool = False  # it writes a marked-up source as that again
+
+    def suffix_for(self, source: Path) -> str:
+        """That of a file's output in a corpus run."""
+        marked_up = any(source.suffix.lower() in INPUT_FORMATS[name].suffixes for name in MARKUPS)
+        return source.suffix if self.keeps_markup and marked_up else self.suffixes[0]
 
 
 def format_by_suffix(
@@ -238,7 +245,9 @@ OUTPUT_FORMATS = {
     "parquet": OutputFormat((".parquet",), save=_parquet, extra=("parquet", "pyarrow")),
     "brat": OutputFormat((".ann",), save=_brat, fills_folder=True),
     "tei": OutputFormat((".xml", ".tei"), _tei),
-    "resolved": OutputFormat((".txt",), _titled(_rewritten_text), rewritten=True),
+    "resolved": OutputFormat(
+        (".txt",), _titled(_rewritten_text), rewritten=True, keeps_markup=True
+    ),
     "resolved-json": OutputFormat((".json",), _rewritten_json, rewritten=True),
     "chunks": OutputFormat((".jsonl",), _chunks, rewritten=True),
 }

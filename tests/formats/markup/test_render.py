@@ -74,9 +74,7 @@ def test_markdown_reads_as_the_html_that_markdown_it_makes(source):
 
 
 @settings(max_examples=200)
-@given(
-    soup(*MARKDOWN, *TAGS, *MARKS, "<script>", "<", "<a ", "1", "\f", "* * *")
-)
+@given(soup(*MARKDOWN, *TAGS, *MARKS, "<script>", "<", "<a ", "1", "\f", "* * *"))
 def test_any_text_maps_to_its_source_in_order(source):
     for markup in (None, "html", "markdown"):
         assert_maps_to_source(source, markup)
