@@ -83,7 +83,7 @@ def test_real_treebanks_stay_valid(run, tmp_path, name, lang, scheme):
     [
         (["missing.txt"], "missing.txt: cannot be read"),
         ([ROOT / "examples"], "name one with -o"),
-        ([ENGLISH, "--lang", "fr"], "Unknown language 'fr'. Choose from: en, de"),
+        ([ENGLISH, "--lang", "fr"], "Unknown language 'fr'. Choose from: de, en"),
         ([ENGLISH, "--lang", "de", "--model", "en"], "is for en, but --lang is de"),
         ([ENGLISH, "--scheme", "ace"], "Unknown scheme"),
         ([ENGLISH, "--decoder", "best"], "Unknown decoder"),

@@ -154,7 +154,7 @@ class View:
         """A block's text with an element for each mark. One that crosses another is cut in two."""
         start, end = self._cuts[block : block + 2]
         text, marks = self._text, self.blocks[block]
-        opening, flags = defaultdict(list), defaultdict(str)
+        opening, flags = defaultdict(list), defaultdict[int, str](str)
         for mark in marks:
             if mark.start == mark.end:
                 flags[mark.start] += _opening_tag(mark) + "</span>"

@@ -45,7 +45,8 @@ class Resolve(BaseModel):
 
     def check(self) -> None:
         """Refuse what is wrong before it waits in the queue."""
-        require_choice("language", "en" if self.lang is None else self.lang, LANGUAGES)
+        if self.lang is not None:
+            require_choice("language", self.lang, LANGUAGES)
 
     def work(self, label: str) -> Text:
         """`label` opens the message of a fault."""

@@ -34,7 +34,8 @@ class Models:
         self._load = load
         self._resolvers: dict[str, Resolver] = {}
         self.names: dict[str, str] = {}  # of those that are loaded, by language
-        require_choice("language", lang or "en", LANGUAGES)
+        if lang:
+            require_choice("language", lang, LANGUAGES)
         for name in names:
             if name != AUTO:
                 self._add(name)

@@ -93,7 +93,8 @@ class Shelf:
 
     def paste(self, content: str, lang: str | None) -> str:
         """Add a text, and return its key."""
-        require_choice("language", lang or "en", LANGUAGES)
+        if lang:
+            require_choice("language", lang, LANGUAGES)
         content = decode(content.encode(errors="replace"), "The text", "utf-8")  # as from its file
         if not content.strip():
             raise CongruoError("The text is empty.")
