@@ -3,13 +3,18 @@ BIN := .venv/bin
 RUNTIME := all,langchain,llamaindex
 PYTEST = OMP_NUM_THREADS=1 $(1)/pytest -n 2 --dist loadfile $(TESTS)
 
-.PHONY: demo test test-oldest test-wheel lint
+.PHONY: demo test test-large test-oldest test-wheel lint
 
 demo: .venv/.installed
 	$(BIN)/congruo resolve examples/baeckerei.txt examples/lighthouse.txt
 
 test: .venv/.installed-dev
 	$(call PYTEST,$(BIN))
+
+# Elsewhere the large models are tested only if their encoders are in the cache. This fetches them.
+test-large: export FETCH_LARGE = 1
+test-large: TESTS = tests/coref/test_resolver.py tests/coref/scorers/test_accuracy.py
+test-large: test-wheel test
 
 # The oldest versions that pyproject.toml allows. The test tools come second, so they are current.
 test-oldest: .venv/.installed-dev

@@ -1,4 +1,7 @@
-"""Install the wheel with the extra `all` into an empty venv, and run each packaged model there."""
+"""Install the wheel with the extra `all` into an empty venv, and run each packaged model there.
+
+A large model runs only if its encoder is in the cache, or if FETCH_LARGE is set.
+"""
 
 import json
 import os
@@ -29,12 +32,14 @@ def install(scratch: Path) -> Path:
 def check(command: Path, model: Path, scratch: Path) -> bool:
     """Resolve an example, and report how it went. Only a missing encoder is excused."""
     lang = json.loads((model / "config.json").read_text(encoding="utf-8"))["lang"]
+    cached_only = model.name.endswith("-large") and not os.environ.get("FETCH_LARGE")
     run = subprocess.run(
         [command, "resolve", "--model", model.name, "--format", "json"],
         input=(ROOT / "examples" / EXAMPLES[lang]).read_text(encoding="utf-8"),
         capture_output=True,
         encoding="utf-8",
         cwd=scratch,
+        env=os.environ | {"HF_HUB_OFFLINE": "1"} if cached_only else None,
     )
     if run.returncode:
         excused = bool(NO_ENCODER.search(run.stderr))

@@ -2,6 +2,7 @@
 
 import functools
 import json
+import os
 import re
 import subprocess
 import sys
@@ -13,6 +14,7 @@ ROOT = Path(__file__).parent.parent
 CASES = ROOT / "tests" / "cases"
 DATA = ROOT.parent / "shared" / "data"
 needs_data = pytest.mark.skipif(not DATA.is_dir(), reason="the corpora in ../shared are absent")
+ENCODER_MODELS = sorted(path.name for path in ROOT.glob("src/congruo/models/*-*"))
 
 
 def json_lines(path):
@@ -50,6 +52,26 @@ def resolver(model, **options):
     import congruo
 
     return congruo.load(ROOT / model if "/" in model else model, **options)
+
+
+def encoder_resolver(model):
+    """Skips without the model's encoder. A large one is fetched only for `make test-large`."""
+    import congruo
+    from congruo.coref.scorers.model import load_model
+
+    hub = pytest.importorskip("huggingface_hub", reason="the extra `accurate` is not installed")
+    if model.endswith("-large") and not os.environ.get("FETCH_LARGE"):
+        encoder = load_model(model).encoder
+        if not hub.try_to_load_from_cache(
+            encoder.name, "model.safetensors", revision=encoder.revision
+        ):
+            pytest.skip(f"{encoder.name} is not in the cache; `make test-large` fetches it")
+    try:
+        return resolver(model)
+    except congruo.CongruoError as error:
+        if "could not be fetched" not in str(error):
+            raise
+        pytest.skip("the encoder cannot be fetched here")
 
 
 def chains(document):

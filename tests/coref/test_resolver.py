@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from scripted import scripted
-from support import ROOT, chains, resolver
+from support import ENCODER_MODELS, ROOT, chains, encoder_resolver, resolver
 
 import congruo
 from congruo.coref import resolver as module
@@ -129,14 +129,9 @@ def test_an_overlong_text_is_refused_at_once():
         resolver("en")("a " * module.MAX_CHARACTERS)
 
 
-@pytest.mark.parametrize("model", ["en-accurate", "de-accurate"])
-def test_the_accurate_models_load_by_name_and_resolve(model):
-    try:
-        accurate = congruo.load(model)
-    except congruo.CongruoError as error:
-        if "could not be fetched" not in str(error):
-            raise
-        pytest.skip("the encoder cannot be fetched here")
+@pytest.mark.parametrize("model", ENCODER_MODELS)
+def test_the_models_with_an_encoder_load_by_name_and_resolve(model):
+    accurate = encoder_resolver(model)
     text = EXAMPLES[model[:2]]
     assert_well_formed(accurate(text), text)
     assert len(accurate(text).entities[0].mentions) >= 6
