@@ -45,7 +45,7 @@ def refusal(lang, text, *phrases):
         ("en", "I met a poet and a nurse.", "a poet|a nurse", "NpBound"),
         ("en", "She is a poet and a nurse.", "a poet|a nurse", None),
         ("en", "I speak as a poet and a nurse.", "a poet|a nurse", None),
-        ("en", "I bought the apples, the pears and the plums.", "the apples|the pears", "NpBound"),
+        ("en", "I bought the apples, the pears and the plums.", "the pears|the plums", "NpBound"),
         ("en", "Anne talks to her manager.", "Anne|her", None),
         ("de", "Anna und ihr Mann kommen.", "Anna|ihr", None),
         ("de", "Der Mann, der dort steht, lacht.", "Der Mann|der", None),

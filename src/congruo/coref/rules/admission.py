@@ -7,12 +7,12 @@ from congruo.coref.rules.base import Rule
 
 
 class NoPredicatives(Rule):
-    """*Ida is a nurse* only describes her."""
+    """*Ida is a nurse* only describes her. With a clause of its own, a predicate may refer."""
 
     name = "predicative"
 
     def excludes(self, markable: Markable) -> bool:
-        return markable.describes
+        return markable.describes and not markable.head.child("relcl")
 
 
 class NoCompoundParts(Rule):
@@ -21,8 +21,9 @@ class NoCompoundParts(Rule):
     name = "compound"
 
     def excludes(self, markable: Markable) -> bool:
-        pronoun = markable.kind in ("relative", "reflexive")
-        return markable.role == "compound" and markable.kind != "name" and not pronoun
+        head = markable.head
+        modifies = head.head is not None and head.index < head.head.index and not head.child("det")
+        return markable.role == "compound" and markable.kind in ("noun", "other") and modifies
 
 
 class NoRelatives(Rule):

@@ -17,13 +17,15 @@ from congruo.solve.constraints import Exclusion
 _MOST_CONJUNCTS = 20  # in a longer list, only neighbours are kept apart
 _LONGEST_CLAUSE = 60  # markables
 _MOST_ARGUMENTS = 20  # of one verb; more are no sentence
+_WIDEST_GAP = 25  # words between two phrases whose relation the parser still gets right
 
 
 class Binding(Exclusion[Markable]):
     """Syntax keeps certain pairs of markables apart, and so their sets."""
 
-    def __init__(self, markables: Sequence[Markable]) -> None:
-        super().__init__((a.index, b.index) for a, b in self.exclusive(markables))
+    def __init__(self, analysis: Analysis) -> None:
+        self.analysis = analysis
+        super().__init__((a.index, b.index) for a, b in self.exclusive(analysis.markables))
 
     @abstractmethod
     def exclusive(self, markables: Sequence[Markable]) -> Iterator[tuple[Markable, Markable]]:
@@ -31,6 +33,11 @@ class Binding(Exclusion[Markable]):
 
     def summarise(self, mention: Markable) -> set[int] | None:
         return self.pairs_of(mention.index)
+
+    def _unbroken(self, last: int, first: int) -> bool:
+        """No punctuation lies between these words. Across any, the parser often errs."""
+        gap = self.analysis.parse.tokens[last + 1 : min(first, last + _WIDEST_GAP + 2)]
+        return len(gap) <= _WIDEST_GAP and all(t.pos != "PUNCT" or t.form == "-" for t in gap)
 
 
 class ClauseBound(Binding):
@@ -40,11 +47,14 @@ class ClauseBound(Binding):
     prepositions: *He tried to argue with him.*
     """
 
-    def __init__(self, analysis: Analysis) -> None:
-        self.analysis = analysis
-        super().__init__(analysis.markables)
-
     def exclusive(self, markables: Sequence[Markable]) -> Iterator[tuple[Markable, Markable]]:
+        for pair in self._in_one_clause(markables):
+            a, b = sorted(pair, key=lambda markable: markable.head.index)
+            # *We both* and *each other* pass for two arguments.
+            if "other" not in (a.kind, b.kind) and self._unbroken(a.head.right, b.head.left):
+                yield pair
+
+    def _in_one_clause(self, markables: Sequence[Markable]) -> Iterator[tuple[Markable, Markable]]:
         language = self.analysis.language
         arguments: dict[Token, list[Markable]] = defaultdict(list)
         for markable in markables:
@@ -93,36 +103,50 @@ class ClauseBound(Binding):
 class NpBound(Binding):
     """A noun phrase differs from its possessor, attributes and conjuncts: *her manager*."""
 
-    def __init__(self, analysis: Analysis) -> None:
-        self.language = analysis.language
-        super().__init__(analysis.markables)
-
     def exclusive(self, markables: Sequence[Markable]) -> Iterator[tuple[Markable, Markable]]:
         listed: dict[Markable, list[Markable]] = defaultdict(list)
         for markable in markables:
             parent = markable.parent
-            if parent is None or markable.kind == "reflexive":
+            if parent is None or markable.kind in ("reflexive", "relative"):
                 continue
-            # "the city of Graz" and "all of them" can name one thing twice.
-            restates = markable.head.rel in ("nmod", "compound") and (
-                markable.kind == "name" or parent.kind not in ("noun", "coordination")
-            )
-            if parent.kind == "coordination" and _may_describe_one(parent, self.language):
-                continue
-            if parent.kind == "coordination" or not restates:
+            if parent.kind != "coordination":
+                if self._is_attribute(markable, parent):
+                    yield markable, parent
+            elif self._is_conjunct(markable, parent):
                 yield markable, parent
-            if parent.kind == "coordination":
-                yield from ((other, markable) for other in listed[parent][-_MOST_CONJUNCTS:])
+                others = listed[parent][-_MOST_CONJUNCTS:]
+                yield from ((other, markable) for other in others if other.text != markable.text)
                 listed[parent].append(markable)
+
+    def _is_attribute(self, markable: Markable, parent: Markable) -> bool:
+        """*The city of Graz*, *all of them* and *the word goose* can name one thing twice."""
+        head = markable.head
+        if not self._unbroken(*sorted((head.index, parent.head.index))) or head.rel == "conj":
+            return False
+        if head.rel == "poss":
+            return True
+        marked = head.child("case", "det", "poss") is not None
+        return marked and parent.kind == "noun" and (markable.kind != "name" or head.rel != "nmod")
+
+    def _is_conjunct(self, markable: Markable, coordination: Markable) -> bool:
+        """Before a comma, the first may be what the others spell out: *the twins, Ida and Tom*."""
+        if _may_describe_one(coordination, self.analysis.language):
+            return False
+        second = conjuncts(coordination.head)[0]
+        return markable.head is not coordination.head or self._unbroken(markable.right, second.left)
 
 
 def _may_describe_one(coordination: Markable, language: Language) -> bool:
-    """*She is a poet and a nurse*; or a mere comma, as in *Schwester, meine Schwester!*"""
-    head = coordination.head
-    joined = any(part.child("cc") for part in (head, *conjuncts(head)))
+    """*She is a poet and a nurse*; *our founder and chairman*; *Schwester, meine Schwester!*"""
+    head, others = coordination.head, conjuncts(coordination.head)
+    joined = any(part.child("cc") for part in (head, *others))
     preposition = head.child("case")
     office = preposition is not None and preposition.lower in language.as_words
-    return not joined or office or coordination.role == "pred"
+    one_determiner = coordination.traits["person"] > 0.5 and all(
+        part.pos == "NOUN" and part.morph.get("Number") != "Plur" and not part.child("det", "poss")
+        for part in others
+    )
+    return not joined or office or one_determiner or coordination.role == "pred"
 
 
 class SameClause(Binding):
@@ -130,9 +154,6 @@ class SameClause(Binding):
 
     Reflexives, possessives and appositions are exempt, and so are predicatives.
     """
-
-    def __init__(self, analysis: Analysis) -> None:
-        super().__init__(analysis.markables)
 
     def exclusive(self, markables: Sequence[Markable]) -> Iterator[tuple[Markable, Markable]]:
         clauses = defaultdict(list)
