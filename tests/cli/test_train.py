@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from support import chains, conllu
+from support import chains, conllu, resolver
 
 import congruo
 from congruo.coref.scorers.model import load_model
@@ -32,6 +32,19 @@ def test_training_learns_the_corpus_and_repeats_with_its_seed(run, corpus, tmp_p
     resolver = congruo.load(tmp_path / "a")
     assert chains(resolver("Helen bought a car. Someone was happy.")) == [["Helen", "Someone"]]
     assert "--seed 1" in (tmp_path / "a" / "README.md").read_text(encoding="utf-8")
+
+
+def test_an_adapted_model_learns_the_corpus_and_keeps_what_it_knew(run, corpus, tmp_path):
+    pytest.importorskip("torch", reason="training needs PyTorch")
+    text = "Helen bought a car. Someone was happy."
+    assert chains(resolver("en")(text)) == []
+    status, out, _ = run("train", corpus, "--from", "en", "-o", tmp_path / "m", "--test", corpus)
+    assert (status, "CoNLL F1 100.0" in out) == (0, True)
+    adapted = congruo.load(tmp_path / "m")
+    assert chains(adapted(text)) == [["Helen", "Someone"]]
+    assert ["The women", "They"] in chains(adapted("The women found a key. They kept it."))
+    assert "train.conllu †" in (tmp_path / "m" / "README.md").read_text(encoding="utf-8")
+    assert [rule.name for rule in adapted.rules] == [rule.name for rule in resolver("en").rules]
 
 
 @pytest.mark.parametrize(

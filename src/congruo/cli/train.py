@@ -30,7 +30,9 @@ def train(
     dev: Annotated[
         list[str] | None, typer.Option(help="FILE or FILE,scheme=S to tune on and score.")
     ] = None,
-    epochs: Annotated[int, typer.Option(min=1, help="Passes over the corpora.")] = 20,
+    epochs: Annotated[
+        int | None, typer.Option(min=1, help="Passes over the corpora: 20, or 8 with --from.")
+    ] = None,
     seed: Annotated[int, typer.Option(min=0, max=2**32, help="Fixes every random choice.")] = 0,
     about: Annotated[
         Path | None, typer.Option(help="Markdown for the card: purpose, licence, credits.")
@@ -56,18 +58,31 @@ def train(
     checkpoints: Annotated[
         Path | None, typer.Option(help="A folder for the run's state. A rerun goes on from there.")
     ] = None,
+    start: Annotated[
+        str | None,
+        typer.Option("--from", help="A model to adapt, by name or folder, instead of a new one."),
+    ] = None,
+    test: Annotated[
+        list[str] | None, typer.Option(help="Like --dev, but only scored: nothing is tuned on it.")
+    ] = None,
 ) -> None:
     """Train a model on CorefUD files."""
     from congruo.cli.progress import progress
     from congruo.coref.resolver import Resolver
-    from congruo.coref.scorers.model import check_replaceable
+    from congruo.coref.scorers.model import check_replaceable, load_model
     from congruo.coref.training import bias, card, memory, run
     from congruo.coref.training.corpora import Corpus, corpus_language
-    from congruo.coref.training.measuring import HeldOut, tune
+    from congruo.coref.training.measuring import measure
 
     require_choice("preset", preset, ("network", "paper"))
     if (preset == "paper" and encoder) or (preset != "paper" and (mentions, k) != ("all", 1)):
         raise CongruoError("--mentions and --k go with --preset paper, and --encoder does not.")
+    if start and (encoder or networks > 1 or preset == "paper"):
+        raise CongruoError(
+            "With --from, that model settles the encoder, the networks and the preset."
+        )
+    base = load_model(start) if start else None
+    lang = lang or (base.lang if base else None)
     check_replaceable(output)
     check_writable(output / "config.json", [])
     if checkpoints is not None:
@@ -86,16 +101,20 @@ def train(
             raise CongruoError(f"An amount in {spec} is not a number.") from None
         listed.append(Corpus(path, language, options.get("scheme", scheme), **amounts))
     assert lang is not None
-    held_out = [
-        (Corpus(path, lang, options.get("scheme", scheme)), read_conllu(path))
-        for path, options in (_split(spec, "scheme") for spec in dev or [])
-    ]
+    tuning, testing = (
+        [
+            (Corpus(path, lang, options.get("scheme", scheme)), read_conllu(path))
+            for path, options in (_split(spec, "scheme") for spec in specs or [])
+        ]
+        for specs in (dev, test)
+    )
+    recipe = run.Recipe(epochs or (8 if base else 20), seed, encoder, networks, base, checkpoints)
     with progress() as report:
         if preset == "paper":
             model = memory.train_memory(listed, lang, mentions, k, report)
         else:
-            model = run.train(listed, lang, epochs, seed, report, encoder, checkpoints, networks)
-    results = tune(model, [HeldOut(model, corpus, documents) for corpus, documents in held_out])
+            model = run.train(listed, lang, recipe, report)
+    results = measure(model, tuning, testing)
     probes = ((bias.gap_summary, gap), (bias.winobias_summary, winobias))
     notes = [summary(Resolver(model), path) for summary, path in probes if path]
     name, command = output.resolve().name, shlex.join(["congruo", *sys.argv[1:]])

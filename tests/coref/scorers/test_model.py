@@ -6,23 +6,35 @@ import pytest
 from support import ROOT
 
 import congruo
+from congruo.coref.lang import LANGUAGES
 from congruo.coref.scorers.model import PACKAGED, load_model
+
+NOT_COMMERCIAL = ("de_pcc", "en_gum", "de_parcor", "en_pdnc")
 
 
 @pytest.fixture
 def copy(tmp_path):
-    return shutil.copytree(PACKAGED / "en", tmp_path / "model")
+    folder = shutil.copytree(PACKAGED / "en", tmp_path / "model")
+    shutil.copy(LANGUAGES["en"].lexicon.path, folder)
+    return folder
 
 
-@pytest.mark.parametrize("folder", [PACKAGED / "en", PACKAGED / "de", ROOT / "models" / "de-news"])
-def test_models_are_small_and_only_the_unpackaged_one_saw_pcc(folder):
-    assert sum(path.stat().st_size for path in folder.iterdir()) < 15_000_000
-    schemes = {corpus["scheme"] for corpus in load_model(folder).training["corpora"]}
-    assert ("pcc" in schemes) == (folder.parent != PACKAGED)
+@pytest.mark.parametrize("folder", [*PACKAGED.iterdir(), *(ROOT / "models").glob("de-news*")])
+def test_only_the_unpackaged_models_learned_from_data_that_forbids_commercial_use(folder):
+    files = {corpus["file"] for corpus in load_model(folder).training["corpora"]}
+    restricted = {file for file in files if file.partition("/")[0] in NOT_COMMERCIAL}
+    card = (folder / "README.md").read_text(encoding="utf-8")
+    assert bool(restricted) == (folder.parent != PACKAGED) == ("BY-NC" in card)
+    assert not any("dev" in file for file in files)
+
+
+def test_the_packaged_models_share_their_lexicons_and_keep_the_wheel_small():
+    assert not list(PACKAGED.glob("*/lexicon.npz"))
+    assert sum(path.stat().st_size for path in PACKAGED.parent.rglob("*.npz")) < 75_000_000
 
 
 def test_an_unknown_model_lists_the_known_ones():
-    with pytest.raises(congruo.CongruoError, match=r"No model 'fr'\. Give de or de-accurate or en"):
+    with pytest.raises(congruo.CongruoError, match=r"No model 'fr'\. Give de or de-accurate or "):
         congruo.load("fr")
 
 
@@ -37,6 +49,14 @@ def test_a_later_format_asks_for_an_upgrade(copy):
 def test_a_cut_off_file_is_named(copy, name):
     (copy / name).write_bytes((copy / name).read_bytes()[:300])
     with pytest.raises(congruo.CongruoError, match=name):
+        congruo.load(copy)
+
+
+def test_a_missing_array_is_named(copy):
+    with np.load(copy / "weights.npz") as stored:
+        kept = {name: stored[name] for name in stored if name != "second.score.bias"}
+    np.savez(copy / "weights.npz", **kept)
+    with pytest.raises(congruo.CongruoError, match=r"weights\.npz.*lacks the array second\.score"):
         congruo.load(copy)
 
 

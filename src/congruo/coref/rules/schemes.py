@@ -32,6 +32,8 @@ from congruo.coref.rules.terms import DefinedTerm
 from congruo.coref.rules.turns import TURNS
 
 Rules = Sequence[Rule]
+# With their evidence among its features, a network beats these on the dev sets.
+_LEARNABLE = frozenset({"relative", "reflexive", "apposition", "name", "likely-agreement"})
 
 
 @dataclass(frozen=True)
@@ -43,6 +45,7 @@ class Scheme:
     singletons: bool = False  # the corpus marks them, so a model can learn what they are
     prepositions: bool = False  # inside the span
     clauses: bool = True  # relative clauses and appositions inside the span
+    learnable: frozenset[str] = _LEARNABLE  # rules that a model does without once it has learned it
 
     def admits(self, markable: Markable) -> bool:
         """Tell whether a markable can be a mention."""

@@ -6,6 +6,8 @@ import json
 import shutil
 import zipfile
 import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import asdict, dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -20,10 +22,12 @@ from congruo.coref.rules.schemes import PAPER, SCHEMES, Rules, Scheme
 from congruo.coref.scorers.neural.backend import Backend
 from congruo.coref.scorers.neural.encoder.context import Encoder
 from congruo.coref.scorers.neural.network import Network
+from congruo.coref.scorers.neural.shape import Shape, array_lengths
 from congruo.errors import CongruoError, InputError
 from congruo.files import read_text, replacing
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
+ENOUGH_WORDS = 100_000  # for a network to do without the rules that it can learn
 PACKAGED = Path(__file__).parents[2] / "models"
 CONFIG, WEIGHTS, CARD = "config.json", "weights.npz", "README.md"
 INSTANCES = "instances"  # a memory-based model's only weights
@@ -48,6 +52,7 @@ class Model:
     threshold: float = 0.4  # the share of the probability that an antecedent needs
     # By scheme: a slope and an intercept on a link's log odds.
     calibration: dict[str, tuple[float, float]] = field(default_factory=dict)
+    shape: Shape = field(default_factory=Shape)
 
     @cached_property
     def networks(self) -> list[Network]:
@@ -56,7 +61,7 @@ class Model:
         for key, weight in self.weights.items():
             number, _, name = key.rpartition("/")
             networks.setdefault(number, {})[name] = weight
-        return [Network(Backend(weights)) for weights in networks.values()]
+        return [Network(Backend(weights), self.shape) for weights in networks.values()]
 
     @cached_property
     def memory(self) -> Any:
@@ -80,7 +85,14 @@ class Model:
         own = SCHEMES[scheme]
         if self.kind == "paper":
             return (*own.admission, *PAPER, *(r for r in own.rules if r.name == "group"))
-        return (*own.admission, *own.rules)
+        spared = own.learnable if self._has_learned(scheme) else ()
+        return tuple(rule for rule in (*own.admission, *own.rules) if rule.name not in spared)
+
+    def _has_learned(self, scheme: str) -> bool:
+        """It takes the second generation's features, and enough text in the model's language."""
+        corpora = (c for c in self.training["corpora"] if c["lang"] == self.lang)
+        words = sum(corpus["words"] for corpus in corpora if corpus["scheme"] == scheme)
+        return self.shape.generation > 1 and words >= ENOUGH_WORDS
 
     def calibration_for(self, scheme: str) -> tuple[float, float]:
         """The scheme's own, else that of the scheme that serves it, else the mean of all."""
@@ -100,10 +112,12 @@ class Model:
         check_replaceable(folder)
         config = {
             "format_version": FORMAT_VERSION,
+            "kind": self.kind,
             "lang": self.lang,
             "schemes": self.schemes,
             "training": self.training,
             "encoder": asdict(self.encoder) if self.encoder else None,
+            "shape": asdict(self.shape),
             "neighbours": self.neighbours,
             "threshold": self.threshold,
             "calibration": self.calibration,
@@ -115,7 +129,8 @@ class Model:
             (scratch / CONFIG).write_text(json.dumps(config, indent=1) + "\n", encoding="utf-8")
             (scratch / CARD).write_text(card, encoding="utf-8")
             np.savez_compressed(scratch / WEIGHTS, **halved)
-            if self.lexicon.path is not None:
+            # A packaged model shares the lexicon of its language.
+            if self.lexicon.path and Path(folder).resolve().parent != PACKAGED.resolve():
                 shutil.copyfile(self.lexicon.path, scratch / LEXICON)
 
 
@@ -154,31 +169,25 @@ def find_model(name: str | Path) -> Path:
 
 
 def load_model(name: str | Path) -> Model:
-    """Read a model."""
+    """Read a model of any format version so far."""
     folder = find_model(name)
-    path = folder / CONFIG
+    with _reading(folder / CONFIG) as path:
+        model = _configured(json.loads(read_text(path)), path)
+    with _reading(folder / WEIGHTS) as path:
+        with np.load(path, allow_pickle=False) as stored:
+            model.weights = {key: _floats(stored[key], np.float32) for key in stored}
+        _check_weights(model, path)
+    if (folder / LEXICON).exists():
+        with _reading(folder / LEXICON) as path:
+            model.lexicon = Lexicon(path.resolve())
+            model.lexicon.row("")  # so that a fault shows at once
+    return model
+
+
+@contextmanager
+def _reading(path: Path) -> Iterator[Path]:
     try:
-        config = json.loads(read_text(path))
-        if (version := config["format_version"]) != FORMAT_VERSION:
-            cause = f"has format version {version}, not {FORMAT_VERSION}; upgrade congruo"
-            raise InputError(path, None, cause)
-        lang, schemes, training = config["lang"], dict(config["schemes"]), config["training"]
-        vocabulary = {symbol: number for number, symbol in enumerate(config["symbols"], 1)}
-        encoder = Encoder(**config["encoder"]) if config.get("encoder") else None
-        needed = {symbol for base in schemes.values() for symbol in setting_symbols(base, lang)}
-        neighbours, threshold = config.get("neighbours"), float(config.get("threshold", 0.4))
-        lines = dict(config.get("calibration", {}))
-        calibration = {scheme: (float(a), float(b)) for scheme, (a, b) in lines.items()}
-        needed = set() if neighbours else needed
-        if lang not in LANGUAGES or schemes.keys() - SCHEMES.keys() or needed - vocabulary.keys():
-            raise InputError(path, None, "names a language or scheme that the model does not have")
-        with np.load(path := folder / WEIGHTS, allow_pickle=False) as stored:
-            weights = {key: _floats(stored[key], np.float32) for key in stored}
-        fits = neighbours or len(weights["word_symbols"]) == len(vocabulary) + 1
-        if not fits or bool(neighbours) != (INSTANCES in weights):
-            raise InputError(path, None, f"does not belong to the {CONFIG} beside it")
-        lexicon = Lexicon(path) if (path := folder / LEXICON).exists() else LANGUAGES[lang].lexicon
-        lexicon.row("")
+        yield path
     except CongruoError:
         raise
     except json.JSONDecodeError as error:
@@ -186,7 +195,7 @@ def load_model(name: str | Path) -> Model:
     except (
         OSError,
         EOFError,
-        KeyError,
+        LookupError,
         TypeError,
         ValueError,
         zipfile.BadZipFile,
@@ -194,5 +203,49 @@ def load_model(name: str | Path) -> Model:
     ) as error:
         cause = f"is missing or damaged ({type(error).__name__}: {str(error)[:80]})"
         raise InputError(path, None, cause) from None
-    optional = (encoder, neighbours, threshold, calibration)
-    return Model(lang, schemes, vocabulary, weights, lexicon, training, *optional)
+
+
+def _configured(config: dict[str, Any], path: Path) -> Model:
+    """The model that a config describes, as yet without weights."""
+    if (version := config["format_version"]) not in range(1, FORMAT_VERSION + 1):
+        raise InputError(
+            path, None, f"has format version {version}, which is unknown here; upgrade congruo"
+        )
+    lang, schemes = config["lang"], dict(config["schemes"])
+    if lang not in LANGUAGES or {*schemes, *schemes.values()} - SCHEMES.keys():
+        raise InputError(path, None, "names a language or scheme that congruo does not have")
+    lines = dict(config.get("calibration", {}))
+    model = Model(
+        lang,
+        schemes,
+        vocabulary={symbol: number for number, symbol in enumerate(config["symbols"], 1)},
+        weights={},
+        lexicon=LANGUAGES[lang].lexicon,
+        training=config["training"],
+        encoder=Encoder(**config["encoder"]) if config.get("encoder") else None,
+        neighbours=config.get("neighbours"),
+        threshold=float(config.get("threshold", 0.4)),
+        calibration={scheme: (float(a), float(b)) for scheme, (a, b) in lines.items()},
+        shape=Shape(**config.get("shape", {})),
+    )
+    if (kind := config.get("kind", model.kind)) != model.kind:
+        raise InputError(path, None, f"names the kind {kind!r}, which does not fit the rest of it")
+    needed = {symbol for base in schemes.values() for symbol in setting_symbols(base, lang)}
+    if model.kind == "network" and needed - model.vocabulary.keys():
+        raise InputError(path, None, "names a language or scheme that the model does not have")
+    return model
+
+
+def _check_weights(model: Model, path: Path) -> None:
+    """Each array must be there, in its shape."""
+    wanted: dict[str, int | None] = {INSTANCES: None}
+    if model.kind == "network":
+        one = array_lengths(model.shape, len(model.vocabulary) + 1, model.encoder is not None)
+        numbers = {key.rpartition("/")[0] for key in model.weights} | {""}
+        wanted = {f"{n}/" * bool(n) + name: size for n in numbers for name, size in one.items()}
+        wanted |= {CONTEXT_SCALE: 2} if model.encoder else {}
+    for name, length in wanted.items():
+        if name not in model.weights:
+            raise InputError(path, None, f"lacks the array {name}; copy the model again")
+        if length not in (None, len(model.weights[name])):
+            raise InputError(path, None, f"does not belong to the {CONFIG} beside it")

@@ -11,6 +11,12 @@ from congruo.coref.training.measuring import Result
 _UNDESCRIBED = (
     "No licence is stated. That of the training data applies, and the lexicon is CC BY-SA 4.0."
 )
+_METHOD = """\
+CoNLL F1 without singletons, from words and sentence breaks alone. The interval holds 95% of 1,000
+resamplings of the documents. *Pronouns* is the share of third-person personal and possessive
+pronouns whose nearest name or noun is a right one, of those that have one. The calibration error is
+the mean gap between confidence and precision over ten equal groups of the model's links. A
+network's threshold and calibration were set on these files, but for any marked †."""
 
 
 def write_card(
@@ -42,17 +48,16 @@ def write_card(
         lines += ["", f"Schemes that are rules over a trained one: {', '.join(borrowed)}."]
     if results:
         lines += ["", "## Scores", ""]
-        lines += ["CoNLL F1 without singletons, from words and sentence breaks alone. The interval"]
-        lines += ["holds 95% of 1,000 resamplings of the documents. The calibration error is the"]
-        lines += ["mean gap between confidence and precision over ten equal groups of the model's"]
-        lines += ["links. A network's threshold and calibration were set on these files.", ""]
+        lines += [_METHOD, ""]
         if model.training.get("mentions") == "true":
             lines += ["The mentions of the gold chains were given.", ""]
-        lines += ["| File | Scheme | Match | F1 | Interval | F1, exact match | Calibration error |"]
-        lines += ["|---|---|---|---:|---|---:|---:|"]
         lines += [
-            f"| {r.name} | {r.scheme} | {r.match} | {r.f1:.1f} | "
-            f"{r.interval[0]:.1f}–{r.interval[1]:.1f} | {r.exact:.1f} | "
+            "| File | Scheme | Match | F1 | Interval | F1, exact | Pronouns | Calibration error |",
+            "|---|---|---|---:|---|---:|---:|---:|",
+        ]
+        lines += [
+            f"| {r.name}{' †' * (not r.tuned)} | {r.scheme} | {r.match} | {r.f1:.1f} | "
+            f"{r.interval[0]:.1f}–{r.interval[1]:.1f} | {r.exact:.1f} | {r.pronouns:.1f} | "
             f"{calibration_error(r.links, model.calibration_for(r.scheme)):.3f} |"
             for r in results
         ]

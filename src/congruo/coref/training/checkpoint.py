@@ -23,23 +23,20 @@ class Checkpoint:
         self,
         folder: Path | None,
         run: str,
-        optimiser: torch.optim.Optimizer,
-        averages: Sequence[torch.Tensor],
+        tensors: Sequence[torch.Tensor],
         random: np.random.Generator,
     ) -> None:
         self._path = folder / f"run-{run}.npz" if folder else None
-        self._optimiser, self._random = optimiser, random
-        self._weights = [*optimiser.param_groups[0]["params"], *averages]
+        self._tensors, self._random = tensors, random
         self._saved = time.monotonic()
 
     def save(self, step: int, last: bool) -> None:
         """Write the state after `step` steps, if they are all or the stored one is old."""
         if self._path is None or not (last or time.monotonic() - self._saved >= INTERVAL):
             return
-        tensors = {f"weight {k}": weight for k, weight in enumerate(self._weights)}
-        for k, moments in self._optimiser.state_dict()["state"].items():
-            tensors |= {f"moment {k} {name}": value for name, value in moments.items()}
-        arrays: dict[str, Any] = {key: t.detach().cpu().numpy() for key, t in tensors.items()}
+        arrays: dict[str, Any] = {
+            str(k): t.detach().cpu().numpy() for k, t in enumerate(self._tensors)
+        }
         with replacing(self._path) as scratch, scratch.open("wb") as stream:
             np.savez(stream, place=json.dumps([step, self._random.bit_generator.state]), **arrays)
         self._saved = time.monotonic()
@@ -48,13 +45,8 @@ class Checkpoint:
         """Take up the stored state, if there is one, and return the steps done."""
         if self._path is None or not self._path.is_file():
             return 0
-        state = self._optimiser.state_dict()
         with np.load(self._path, allow_pickle=False) as stored:
-            for k, weight in enumerate(self._weights):
-                weight.detach().copy_(torch.from_numpy(stored[f"weight {k}"]))
-            for key in (key for key in stored if key.startswith("moment")):
-                _, number, name = key.split()
-                state["state"].setdefault(int(number), {})[name] = torch.from_numpy(stored[key])
+            for k, tensor in enumerate(self._tensors):
+                tensor.detach().copy_(torch.from_numpy(stored[str(k)]))
             step, self._random.bit_generator.state = json.loads(stored["place"].item())
-        self._optimiser.load_state_dict(state)
         return step

@@ -14,10 +14,10 @@ from numpy.typing import NDArray
 from congruo.coref.mentions.analysis import Analysis
 from congruo.coref.scorers.neural.encoder.context import (
     BAND,
-    Context,
     Encoder,
+    Excerpt,
     largest_dimensions,
-    read_context,
+    read_excerpts,
 )
 from congruo.coref.scorers.neural.encoder.runtime import Transformer
 from congruo.coref.training.examples import Annotated
@@ -66,7 +66,7 @@ def _best_heads(encoder: Encoder, texts: Sequence[Annotated]) -> list[int]:
     count = len(encoder.heads)
     hits = np.zeros((2, count))
     for analysis, gold, _ in texts:
-        attention = read_context(analysis, encoder).attention
+        attention = read_whole(analysis, encoder).attention
         entities = [gold[m.index].entity if m.index in gold else "" for m in analysis.markables]
         for i, mention in gold.items():
             right = np.array([e == mention.entity for e in entities[max(0, i - BAND) : i][::-1]])
@@ -87,23 +87,33 @@ def sample(parts: Sequence[Annotated], size: float) -> Sequence[Annotated]:
 
 def scale(texts: Sequence[Analysis], encoder: Encoder, store: Path | None) -> NDArray[np.float32]:
     """Two rows: the mean and the spread of each dimension of the encoder's vectors."""
-    vectors = np.vstack([stored_context(text, encoder, store).vectors for text in texts])
+    vectors = np.vstack([stored_reading(text, encoder, store).vectors for text in texts])
     vectors = vectors.astype(np.float32)
     return np.stack([vectors.mean(axis=0), vectors.std(axis=0) + 1e-3])
 
 
-def stored_context(analysis: Analysis, encoder: Encoder, store: Path | None) -> Context:
+def read_whole(analysis: Analysis, encoder: Encoder) -> Excerpt:
+    """All of a text, in one piece."""
+    excerpts = list(read_excerpts(analysis, encoder))
+    attention = np.zeros((len(analysis.markables), BAND, 2 * len(encoder.heads)), np.float16)
+    for excerpt in excerpts:
+        attention[excerpt.places] = excerpt.attention
+    vectors = np.vstack([excerpt.vectors for excerpt in excerpts]).astype(np.float16)
+    return Excerpt(0, vectors, ..., attention)
+
+
+def stored_reading(analysis: Analysis, encoder: Encoder, store: Path | None) -> Excerpt:
     """Read a text, unless an earlier run left its reading in `store`."""
     if store is None:
-        return read_context(analysis, encoder)
+        return read_whole(analysis, encoder)
     path = store / f"{_digest(encoder, _shape(analysis))}.npz"
     if not path.is_file():
-        context = read_context(analysis, encoder)
+        whole = read_whole(analysis, encoder)
         with replacing(path) as scratch, scratch.open("wb") as stream:
-            np.savez(stream, vectors=context.vectors, attention=context.attention)
-        return context
+            np.savez(stream, vectors=whole.vectors, attention=whole.attention)
+        return whole
     with np.load(path, allow_pickle=False) as stored:
-        return Context(stored["vectors"], stored["attention"])
+        return Excerpt(0, stored["vectors"], ..., stored["attention"])
 
 
 def _shape(analysis: Analysis) -> object:

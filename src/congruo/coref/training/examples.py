@@ -55,6 +55,18 @@ class Example:
     sides: list[Boundaries]
     edges: NDArray[np.intp]  # how far their gold spans reach on each side
 
+    @property
+    def words(self) -> int:
+        return len(self.inputs.word_rows)
+
+
+class Source(NamedTuple):
+    """A corpus's examples, their scheme and language symbols, and how often an epoch sees each."""
+
+    examples: list[Example]
+    setting: list[int]
+    share: float
+
 
 def annotate(
     source: ConlluDocument, language: Language, lexicon: Lexicon, speakers: bool
@@ -93,7 +105,7 @@ def _part(document: Document, sentences: list[Sentence], speakers: bool) -> Docu
 
 
 def make_example(
-    annotated: Annotated, vocabulary: Mapping[str, int], context: Context | None = None
+    annotated: Annotated, vocabulary: Mapping[str, int], context: Context | None, generation: int
 ) -> Example:
     """Compute everything that does not depend on the weights."""
     analysis, gold, chains = annotated
@@ -112,10 +124,10 @@ def make_example(
         [heads - [gold[k].first for k in spanned], [gold[k].last for k in spanned] - heads]
     )
     return Example(
-        inputs=Inputs.of(analysis, table, vocabulary, context),
+        inputs=Inputs.of(analysis, table, vocabulary, context, generation),
         lexicon=analysis.lexicon,
         candidates=options,
-        features=pair_features(table, block, options, context).astype(np.float16),
+        features=pair_features(table, block, options, context, generation).astype(np.float16),
         profiles=table.profiles,
         entities=entities,
         in_chain=np.array([k in gold and gold[k].entity in chains for k in block]),

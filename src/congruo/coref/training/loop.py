@@ -13,65 +13,70 @@ from numpy.typing import NDArray
 from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy, pad
 
 from congruo.coref.scorers.base import IMPOSSIBLE
+from congruo.coref.scorers.neural.draft import Draft
 from congruo.coref.scorers.neural.features.boundaries import Boundaries
-from congruo.coref.scorers.neural.features.inputs import SPECIFIC_COLUMNS, Inputs
-from congruo.coref.scorers.neural.network import Draft, Encoding, Network, Pass
+from congruo.coref.scorers.neural.features.inputs import Inputs
+from congruo.coref.scorers.neural.features.symbols import LAYOUT_COLUMN, SPECIFIC_COLUMNS
+from congruo.coref.scorers.neural.network import Encoding, Network, Pass
+from congruo.coref.scorers.neural.shape import Shape
 from congruo.coref.training.checkpoint import Checkpoint
-from congruo.coref.training.examples import Example
+from congruo.coref.training.examples import Example, Source
+from congruo.coref.training.optimiser import ADAM_RATE, Optimiser
 from congruo.coref.training.torch_backend import TorchBackend
 
-LEARNING_RATE = 3e-3
-WEIGHT_DECAY = 0.2
-AVERAGING = 0.998  # the weights that are kept are a running mean
+AVERAGING = 0.997  # the weights that are kept are a running mean
+ADAPTING = 0.2  # the share of the learning rate that a trained network goes on with
+HIDE_LAYOUT = 0.25  # share of steps without line breaks, which many corpora lack
 HIDE_SPECIFIC = 0.3  # share of steps without language-specific symbols, given two languages
 HIDE_WORDS = 0.2  # share of words taken as unknown
-SPANS_PER_STEP = 128
+SPANS_PER_STEP = 64
 Weights = dict[str, NDArray[np.float32]]
 
 
-class Source(NamedTuple):
-    """A corpus's examples, their scheme and language symbols, and how often an epoch sees each."""
+class Run(NamedTuple):
+    """How to train one network. Without a `start`, its weights start at random."""
 
-    examples: list[Example]
-    setting: list[int]
-    share: float
+    shape: Shape
+    symbols: int
+    epochs: float
+    seed: int
+    start: Weights | None = None
 
 
 def fit(
     sources: Sequence[Source],
-    symbols: int,
-    epochs: int,
-    seed: int,
+    run: Run,
     on_step: Callable[[int, int], None],
     checkpoints: Path | None = None,
 ) -> Weights:
-    """Train from random weights. `on_step` gets the steps done and their total.
+    """Train a network. `on_step` gets the steps done and their total.
 
     With a folder for `checkpoints`, a run that was stopped goes on, and ends as it would have.
     """
-    torch.manual_seed(seed)
-    random = np.random.default_rng(seed)
-    backend = TorchBackend(symbols, random)
-    network, plan = Network(backend), _plan(sources, epochs, random)
-    _loss(network, plan[0][1], plan[0][1].inputs, plan[0][0].setting, random)  # makes the layers
+    torch.manual_seed(run.seed)
+    random = np.random.default_rng(run.seed)
+    backend = TorchBackend(run.symbols, random)
+    network, plan = Network(backend, run.shape), _plan(sources, run.epochs, random)
+    with backend.computing():  # makes the layers
+        _loss(network, plan[0][1], plan[0][1].inputs, plan[0][0].setting, random)
     parameters = backend.parameters()
-    weights = list(parameters.values())
-    optimiser = torch.optim.AdamW(weights, LEARNING_RATE, weight_decay=WEIGHT_DECAY, fused=True)
+    if run.start:
+        for name, weight in parameters.items():
+            weight.detach().copy_(torch.from_numpy(run.start[name]))
+    weights, optimiser = list(parameters.values()), Optimiser(parameters, backend.precision)
     averages = [weight.detach().clone() for weight in weights]
     bilingual = len({source.setting[-1] for source in sources}) > 1
-    checkpoint = Checkpoint(checkpoints, _run_name(plan, seed), optimiser, averages, random)
+    state = [*weights, *averages, *optimiser.moments]
+    checkpoint = Checkpoint(checkpoints, _run_name(plan, run), state, random)
     done = checkpoint.restore()
     for step, (source, example) in enumerate(plan[done:], done + 1):
-        warm, left = min(1, step / min(100, len(plan) / 10)), 1 - step / len(plan)
-        optimiser.param_groups[0]["lr"] = LEARNING_RATE * warm * (0.1 + 0.9 * left)
-        neutral = bilingual and random.random() < HIDE_SPECIFIC
-        loss = _loss(
-            network, example, _noisy(example.inputs, neutral, random), source.setting, random
-        )
-        optimiser.zero_grad()
+        inputs = _noisy(example.inputs, run.shape, bilingual, random)
+        with backend.computing():
+            loss = _loss(network, example, inputs, source.setting, random)
         torch.autograd.backward(loss)
         torch.nn.utils.clip_grad_norm_(weights, 1.0)
-        optimiser.step()
+        warm, left = min(1, step / min(100, len(plan) / 10)), 1 - step / len(plan)
+        optimiser.step(step, warm * (0.05 + 0.95 * left) * (ADAPTING if run.start else 1))
         for average, weight in zip(averages, weights, strict=True):
             average.lerp_(weight.detach(), max(1 - AVERAGING, 9 / (step + 8)))
         checkpoint.save(step, last=step == len(plan))
@@ -79,9 +84,11 @@ def fit(
     return dict(zip(parameters, map(backend.numbers, averages), strict=True))
 
 
-def _run_name(plan: list[tuple[Source, Example]], seed: int) -> str:
+def _run_name(plan: list[tuple[Source, Example]], run: Run) -> str:
     """Differs between runs whose data, order or settings differ."""
-    digest = hashlib.sha256(repr((seed, LEARNING_RATE, WEIGHT_DECAY, HIDE_WORDS)).encode())
+    digest = hashlib.sha256(repr((run.seed, run.shape, ADAM_RATE)).encode())
+    for weight in (run.start or {}).values():
+        digest.update(weight.tobytes())
     for source, example in plan:
         digest.update(repr((source.setting, example.features.shape)).encode())
         digest.update(example.entities.tobytes() + example.inputs.word_symbols[:50].tobytes())
@@ -90,7 +97,7 @@ def _run_name(plan: list[tuple[Source, Example]], seed: int) -> str:
 
 
 def _plan(
-    sources: Sequence[Source], epochs: int, random: np.random.Generator
+    sources: Sequence[Source], epochs: float, random: np.random.Generator
 ) -> list[tuple[Source, Example]]:
     """The order of the steps: each corpus in shuffled rounds, spread evenly over the run."""
     timed = []
@@ -103,10 +110,12 @@ def _plan(
     return [(source, example) for _, source, example in sorted(timed, key=lambda row: row[0])]
 
 
-def _noisy(inputs: Inputs, neutral: bool, random: np.random.Generator) -> Inputs:
+def _noisy(inputs: Inputs, shape: Shape, bilingual: bool, random: np.random.Generator) -> Inputs:
     words, markables = inputs.word_symbols.copy(), inputs.symbols.copy()
-    if neutral:
-        words[:, -SPECIFIC_COLUMNS:] = markables[:, -SPECIFIC_COLUMNS:] = 0
+    if shape.generation > 1 and bilingual and random.random() < HIDE_SPECIFIC:
+        words[:, SPECIFIC_COLUMNS] = markables[:, SPECIFIC_COLUMNS] = 0
+    if shape.generation > 1 and random.random() < HIDE_LAYOUT:
+        words[:, LAYOUT_COLUMN] = markables[:, LAYOUT_COLUMN] = 0
     rows = inputs.word_rows * (random.random(len(words)) >= HIDE_WORDS)
     return inputs._replace(word_symbols=words, symbols=markables, word_rows=rows)
 
@@ -120,10 +129,9 @@ def _loss(
 ) -> torch.Tensor:
     encoding = network.encode(inputs, example.lexicon, setting)
     size, draft = len(example.entities), Draft(example.profiles)
-    features = torch.from_numpy(example.features).float().numpy()
-    first, second = network.rank(encoding, range(size), example.candidates, features, draft)
-    wanted = network.ops.array(np.stack([example.entities >= 0, example.in_chain], axis=1))
-    mention = binary_cross_entropy_with_logits(network.mention_scores(encoding), wanted)
+    first, second = network.rank(encoding, range(size), example.candidates, example.features, draft)
+    wanted = network.ops.exact(np.stack([example.entities >= 0, example.in_chain], axis=1))
+    mention = binary_cross_entropy_with_logits(network.mention_scores(encoding).float(), wanted)
     links = 0.5 * _ranking_loss(first, example) + _ranking_loss(second, example)
     return links + 0.5 * mention + 0.3 * _span_loss(network, encoding, example, random)
 

@@ -16,6 +16,7 @@ from congruo.coref.results.resolution import Resolution
 from congruo.coref.scorers.model import Model
 from congruo.coref.training.calibration import Judged, fit_calibration, judge_links
 from congruo.coref.training.corpora import Corpus, words_only
+from congruo.coref.training.pronouns import judge_pronouns
 from congruo.formats.conllu import ConlluDocument
 from congruo.formats.corefud import key_entities, with_entities
 from congruo.formats.trees import Trees
@@ -24,6 +25,7 @@ from congruo.metrics.bootstrap import interval
 
 _THRESHOLDS = (0.25, 0.3, 0.35, 0.4, 0.45, 0.5, 0.55, 0.6)
 _FEWEST_WORDS = 2000  # for tuning anything
+Keyed = tuple[Corpus, Sequence[ConlluDocument]]
 
 
 class Result(NamedTuple):
@@ -36,6 +38,8 @@ class Result(NamedTuple):
     interval: tuple[float, float]
     exact: float
     links: list[Judged]
+    pronouns: float  # the accuracy of those in the third person
+    tuned: bool = True  # the model's settings were chosen on this corpus
 
 
 class HeldOut:
@@ -71,29 +75,42 @@ class HeldOut:
             link for pair in zip(decoded, self.keys, strict=True) for link in judge_links(*pair)
         ]
         about = (self.corpus.name, self.corpus.scheme, self.match)
-        return Result(*about, _f1(counts), interval(counts, _f1), _f1(exact), links)
+        pronouns = [
+            right
+            for pair in zip(decoded, self.keys, strict=True)
+            for right in judge_pronouns(*pair)
+        ]
+        accuracy = 100 * sum(pronouns) / max(len(pronouns), 1)
+        return Result(*about, _f1(counts), interval(counts, _f1), _f1(exact), links, accuracy)
 
 
 def _f1(counts: NDArray[np.float64]) -> float:
     return 100 * scoring.summarise([counts.sum(axis=0)] if len(counts) else [])["conll"].f1
 
 
-def tune(model: Model, held_out: Sequence[HeldOut]) -> list[Result]:
-    """Set a network's threshold and calibration, and return its results, with uncalibrated links.
+def measure(model: Model, tuning: Sequence[Keyed], testing: Sequence[Keyed] = ()) -> list[Result]:
+    """Set a network's threshold and calibration on some corpora, and score it on others too.
 
-    The threshold goes by the mean F1 of it and its two neighbours, since single figures are noisy.
+    The results have uncalibrated links.
     """
-    words = sum(len(key.nodes) for corpus in held_out for key in corpus.keys)
+    inherited, model.calibration = model.calibration, {}
+    held_out = [HeldOut(model, *keyed) for keyed in tuning]
+    words = sum(len(key.nodes) for _, keys in tuning for key in keys)
     tunable = model.neighbours is None and words >= _FEWEST_WORDS
     if tunable:
-        scores = []
-        for model.threshold in _THRESHOLDS:
-            scores.append(sum(_f1(c.counts(c.decoded(), c.match)) for c in held_out))
-        model.threshold = _THRESHOLDS[1 + int(np.convolve(scores, np.ones(3), "valid").argmax())]
+        _set_threshold(model, held_out)
     results = [corpus.result() for corpus in held_out]
+    untuned = [HeldOut(model, *keyed).result()._replace(tuned=False) for keyed in testing]
+    model.calibration = dict(inherited)
     for scheme in dict.fromkeys(result.scheme for result in results if tunable):
-        if links := [
-            link for result in results if result.scheme == scheme for link in result.links
-        ]:
+        if links := [link for r in results if r.scheme == scheme for link in r.links]:
             model.calibration[scheme] = fit_calibration(links)
-    return results
+    return results + untuned
+
+
+def _set_threshold(model: Model, held_out: Sequence[HeldOut]) -> None:
+    """It goes by the mean F1 of it and its two neighbours, since single figures are noisy."""
+    scores = []
+    for model.threshold in _THRESHOLDS:
+        scores.append(sum(_f1(c.counts(c.decoded(), c.match)) for c in held_out))
+    model.threshold = _THRESHOLDS[1 + int(np.convolve(scores, np.ones(3), "valid").argmax())]

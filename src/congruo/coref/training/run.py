@@ -4,76 +4,175 @@ from __future__ import annotations
 
 import functools
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
 
 from congruo.coref.lang import LANGUAGES
 from congruo.coref.lang.lexicon import Lexicon
 from congruo.coref.scorers.model import CONTEXT_SCALE, Model, setting_symbols
+from congruo.coref.scorers.neural.encoder.context import Context
 from congruo.coref.scorers.neural.features.symbols import markable_symbols, word_symbols
+from congruo.coref.scorers.neural.shape import FAST, WITH_ENCODER, Shape
 from congruo.coref.training import contexts
 from congruo.coref.training.corpora import Corpus, Report, offered_schemes
-from congruo.coref.training.examples import Annotated, annotate, make_example
+from congruo.coref.training.examples import Annotated, Example, Source, annotate, make_example
+from congruo.coref.training.packing import packed
 from congruo.errors import CongruoError, InputError, require_choice, require_extra
 
 RAREST_SYMBOL = 20  # occurrences; a small corpus keeps rarer ones
 
 
-def train(
-    corpora: Sequence[Corpus],
-    lang: str,
-    epochs: int,
-    seed: int,
-    report: Report,
-    encoder_name: str | None = None,
-    checkpoints: Path | None = None,
-    networks: int = 1,
-) -> Model:
-    """Train a model for `lang`. Corpora in the other language help it by transfer."""
+@dataclass(frozen=True)
+class Recipe:
+    """How to train. A `base` model is adapted, and settles the encoder and the networks."""
+
+    epochs: int = 20
+    seed: int = 0
+    encoder: str | None = None
+    networks: int = 1
+    base: Model | None = None
+    checkpoints: Path | None = None
+
+
+def train(corpora: Sequence[Corpus], lang: str, recipe: Recipe, report: Report) -> Model:
+    """Train a model for `lang`. Corpora in another language help it by transfer."""
     require_choice("language", lang, LANGUAGES)
     if not any(corpus.lang == lang for corpus in corpora):
         raise CongruoError(f"A model for {lang} needs at least one corpus in that language.")
+    if recipe.base and (recipe.base.kind != "network" or recipe.base.lang != lang):
+        raise CongruoError(f"Only a network for {lang} can be adapted to corpora in {lang}.")
     require_extra("train", "Training", "torch")
-    from congruo.coref.training.loop import Source, fit
+    model, sources = prepare(corpora, lang, recipe, report)
+    return fitted(model, sources, recipe, report)
 
+
+def prepare(
+    corpora: Sequence[Corpus], lang: str, recipe: Recipe, report: Report
+) -> tuple[Model, list[Source]]:
+    """The model as it stands before training, and the examples."""
     lexicons = {corpus.lang: LANGUAGES[corpus.lang].lexicon for corpus in corpora}
+    if recipe.base:
+        lexicons[lang] = recipe.base.lexicon
     texts = _read(corpora, lexicons, report)
-    settings = [setting_symbols(corpus.scheme, corpus.lang) for corpus in corpora]
-    vocabulary = _vocabulary([text for parts in texts for text in parts], settings)
-    sources, sizes = [], [sum(len(t.analysis.parse.words) for t in parts) for parts in texts]
-    encoder, scales = None, {}
-    if encoder_name is not None:
-        encoder = contexts.choose_encoder(encoder_name, texts[0], checkpoints)
-        for code in lexicons:
-            own = [parts for c, parts in zip(corpora, texts, strict=True) if c.lang == code]
-            sampled = [
-                text.analysis
-                for parts in own
-                for text in contexts.sample(parts, contexts.SCALE_SAMPLE)
-            ]
-            scales[code] = contexts.scale(sampled, encoder, checkpoints)
-    for corpus, parts, setting in zip(corpora, texts, settings, strict=True):
-        examples, total = [], len(parts)
-        while parts:  # lets go of each analysis once it has served
-            text, context = parts.pop(), None
-            if encoder is not None:
-                context = contexts.stored_context(text.analysis, encoder, checkpoints)
-                context.standardise(*scales[corpus.lang])
-            examples.append(make_example(text, vocabulary, context))
-            report(f"Pairs of {corpus.name}", len(examples), total)
-        sources.append(Source(examples, [vocabulary[s] for s in setting], corpus.share))
-    weights: dict[str, Any] = {}
-    for number in range(networks):
-        on_step = functools.partial(report, "Training" + f" network {number + 1}" * (networks > 1))
-        fitted = fit(sources, len(vocabulary) + 1, epochs, seed + number, on_step, checkpoints)
-        weights |= {f"{number}/" * bool(number) + name: array for name, array in fitted.items()}
-    if encoder is not None:
-        weights[CONTEXT_SCALE] = scales[lang]
+    sizes = [sum(len(text.analysis.parse.words) for text in parts) for parts in texts]
     data = list(map(Corpus.record, corpora, sizes))
-    training = {"corpora": data, "epochs": epochs, "seed": seed}
+    training = {"corpora": data, "epochs": recipe.epochs, "seed": recipe.seed}
+    if recipe.base:
+        model = _continued(recipe.base, corpora, training)
+    else:
+        model = _untrained(corpora, texts, lang, recipe, training)
+    scales = _scales(model, corpora, texts, recipe.checkpoints)
+    if model.encoder is not None:
+        model.weights[CONTEXT_SCALE] = scales[lang]
+    sources = []
+    for corpus, parts, size in zip(corpora, texts, sizes, strict=True):
+        on_text = functools.partial(report, f"Pairs of {corpus.name}")
+        examples = _examples(model, parts, scales.get(corpus.lang), recipe.checkpoints, on_text)
+        setting = [model.vocabulary.get(s, 0) for s in setting_symbols(corpus.scheme, corpus.lang)]
+        sources.append(Source(list(packed(examples, size)), setting, corpus.share))
+    return model, sources
+
+
+def fitted(model: Model, sources: Sequence[Source], recipe: Recipe, report: Report) -> Model:
+    """The model with trained networks."""
+    from congruo.coref.training.loop import Run, fit
+
+    starts: list[Any] = [None] * recipe.networks
+    if recipe.base:
+        starts = [network.ops.weights for network in model.networks]
+    weights = dict(model.weights)
+    for number, start in enumerate(starts):
+        stage = "Training" + f" network {number + 1}" * (len(starts) > 1)
+        run = Run(
+            model.shape, len(model.vocabulary) + 1, recipe.epochs, recipe.seed + number, start
+        )
+        found = fit(sources, run, functools.partial(report, stage), recipe.checkpoints)
+        weights |= {f"{number}/" * bool(number) + name: array for name, array in found.items()}
+    return replace(model, weights=weights)
+
+
+def _untrained(
+    corpora: Sequence[Corpus],
+    texts: Sequence[Sequence[Annotated]],
+    lang: str,
+    recipe: Recipe,
+    training: dict[str, Any],
+) -> Model:
+    shape, encoder = FAST, None
+    if recipe.encoder is not None:
+        shape, encoder = (
+            WITH_ENCODER,
+            contexts.choose_encoder(recipe.encoder, texts[0], recipe.checkpoints),
+        )
+    settings = [setting_symbols(corpus.scheme, corpus.lang) for corpus in corpora]
+    vocabulary = _vocabulary([text for parts in texts for text in parts], settings, shape)
     schemes = offered_schemes({corpus.scheme for corpus in corpora})
-    return Model(lang, schemes, vocabulary, weights, lexicons[lang], training, encoder)
+    lexicon = LANGUAGES[lang].lexicon
+    return Model(lang, schemes, vocabulary, {}, lexicon, training, encoder, shape=shape)
+
+
+def _continued(base: Model, corpora: Sequence[Corpus], training: dict[str, Any]) -> Model:
+    """A scheme that the base model did not train on starts as the one that served it."""
+    vocabulary, weights, schemes = dict(base.vocabulary), dict(base.weights), dict(base.schemes)
+    for scheme in dict.fromkeys(corpus.scheme for corpus in corpora):
+        if (symbol := setting_symbols(scheme, base.lang)[0]) not in vocabulary:
+            vocabulary[symbol], row = len(vocabulary) + 1, base.setting(scheme)[0]
+            for name in (name for name in weights if name.endswith("_symbols")):
+                weights[name] = np.vstack([weights[name], weights[name][row]])
+        schemes[scheme] = scheme
+    training = training | {"corpora": [*base.training["corpora"], *training["corpora"]]}
+    training["adapted"] = len(corpora)
+    calibration = dict(base.calibration)
+    return replace(
+        base,
+        schemes=schemes,
+        vocabulary=vocabulary,
+        weights=weights,
+        training=training,
+        calibration=calibration,
+    )
+
+
+def _scales(
+    model: Model,
+    corpora: Sequence[Corpus],
+    texts: Sequence[Sequence[Annotated]],
+    store: Path | None,
+) -> dict[str, NDArray[np.float32]]:
+    """For each language, the mean and the spread of the encoder's vectors."""
+    if model.encoder is None:
+        return {}
+    scales = {model.lang: model.weights[CONTEXT_SCALE]} if model.weights else {}
+    for code in {corpus.lang for corpus in corpora} - scales.keys():
+        own = [parts for corpus, parts in zip(corpora, texts, strict=True) if corpus.lang == code]
+        sampled = [
+            t.analysis for parts in own for t in contexts.sample(parts, contexts.SCALE_SAMPLE)
+        ]
+        scales[code] = contexts.scale(sampled, model.encoder, store)
+    return scales
+
+
+def _examples(
+    model: Model,
+    parts: list[Annotated],
+    scale: NDArray[np.float32] | None,
+    store: Path | None,
+    on_text: Callable[[int, int], None],
+) -> Iterator[Example]:
+    """Empties `parts`, to let go of each analysis once it has served."""
+    total = len(parts)
+    while parts:
+        text, context = parts.pop(), None
+        if model.encoder is not None and scale is not None:
+            reading = contexts.stored_reading(text.analysis, model.encoder, store)
+            context = Context(text.analysis, [reading], scale)
+        yield make_example(text, model.vocabulary, context, model.shape.generation)
+        on_text(total - len(parts), total)
 
 
 def _read(
@@ -94,11 +193,18 @@ def _read(
     return texts
 
 
-def _vocabulary(texts: Sequence[Annotated], settings: Iterable[list[str]]) -> dict[str, int]:
+def _vocabulary(
+    texts: Sequence[Annotated], settings: Iterable[list[str]], shape: Shape
+) -> dict[str, int]:
     counts: Counter[str] = Counter()
     for analysis, _, _ in texts:
-        for rows in (word_symbols(analysis), markable_symbols(analysis)):
+        for rows in (
+            word_symbols(analysis, shape.generation),
+            markable_symbols(analysis, shape.generation),
+        ):
             counts.update(symbol for row in rows for symbol in row)
     least = min(RAREST_SYMBOL, counts.total() // 100_000)
-    symbols = {symbol for symbol, count in counts.items() if count >= least}.union(*settings)
+    symbols = {symbol for symbol, count in counts.items() if symbol and count >= least}.union(
+        *settings
+    )
     return {symbol: number for number, symbol in enumerate(sorted(symbols), 1)}

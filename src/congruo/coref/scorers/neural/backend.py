@@ -22,6 +22,10 @@ class Backend:
         """Bring numbers in."""
         return values.astype(np.float32, copy=False)
 
+    def exact(self, values: NDArray[Any]) -> Array:
+        """The same, in full precision even where training uses less."""
+        return self.array(values)
+
     def numbers(self, x: Array) -> NDArray[np.float32]:
         """Take numbers out, with no gradient."""
         return x
@@ -47,6 +51,10 @@ class Backend:
         y = x.reshape(-1, x.shape[-1]) @ self.weights[f"{name}.weight"].T
         y += self.weights[f"{name}.bias"]
         return y.reshape(*x.shape[:-1], size)
+
+    def scores(self, name: str, x: Array) -> Array:
+        """One number for each vector."""
+        return self.linear(name, x, 1)[..., 0]
 
     def lstm(self, name: str, x: Array, size: int) -> Array:
         """A bidirectional LSTM over steps x sequences x features, in PyTorch's layout."""

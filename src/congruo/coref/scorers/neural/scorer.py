@@ -12,13 +12,14 @@ from congruo.coref.mentions.analysis import Analysis
 from congruo.coref.mentions.markable import Markable
 from congruo.coref.scorers.base import IMPOSSIBLE, Ranking, Scores, probabilities
 from congruo.coref.scorers.model import CONTEXT_SCALE, Model
-from congruo.coref.scorers.neural.encoder.context import Context, read_context
+from congruo.coref.scorers.neural.draft import Draft
+from congruo.coref.scorers.neural.encoder.context import Context, read_excerpts
 from congruo.coref.scorers.neural.features.boundaries import Edges
 from congruo.coref.scorers.neural.features.candidates import candidates, far_candidates
 from congruo.coref.scorers.neural.features.inputs import Inputs
 from congruo.coref.scorers.neural.features.pairs import pair_features
 from congruo.coref.scorers.neural.features.table import Column, Table
-from congruo.coref.scorers.neural.network import FINALISTS, Draft, Encoding, Pass
+from congruo.coref.scorers.neural.network import FINALISTS, Encoding, Pass
 
 BLOCK = 192
 # A span grows only as far as this sure: a word too few misleads less than a word too many.
@@ -37,10 +38,11 @@ class NeuralScorer:
         self, analysis: Analysis, admitted: NDArray[np.bool_], withheld: NDArray[np.intp]
     ) -> Scores:
         model, table = self._model, Table(analysis)
-        context = read_context(analysis, model.encoder) if model.encoder else None
-        if context is not None:
-            context.standardise(*model.weights[CONTEXT_SCALE])
-        inputs = Inputs.of(analysis, table, model.vocabulary, context)
+        context = None
+        if model.encoder is not None:
+            excerpts = read_excerpts(analysis, model.encoder)
+            context = Context(analysis, excerpts, model.weights[CONTEXT_SCALE])
+        inputs = Inputs.of(analysis, table, model.vocabulary, context, model.shape.generation)
         encodings = [net.encode(inputs, model.lexicon, self._setting) for net in model.networks]
         ranking = self._rank(table, context, encodings, withheld)
         if analysis.given is not None:
@@ -61,7 +63,7 @@ class NeuralScorer:
         for start in progress.steps("Linking", range(0, table.size, BLOCK)):
             block = range(start, min(start + BLOCK, table.size))
             options = candidates(table, far, block, withheld)
-            features = pair_features(table, block, options, context)
+            features = pair_features(table, block, options, context, self._model.shape.generation)
             views = [
                 network.rank(encoding, block, options, features, draft)[1]
                 for network, encoding, draft in zip(

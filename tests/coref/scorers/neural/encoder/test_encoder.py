@@ -4,8 +4,9 @@ from support import analysed, chains, conllu
 
 import congruo
 from congruo.coref.scorers.model import load_model
-from congruo.coref.scorers.neural.encoder.context import Encoder, read_context
+from congruo.coref.scorers.neural.encoder.context import Context, Encoder, read_excerpts
 from congruo.coref.scorers.neural.encoder.runtime import load_transformer
+from congruo.coref.training.contexts import read_whole, scale
 
 WORDS = "<s> <pad> </s> <unk> Mary John bought a car Someone was happy .".split()
 
@@ -40,20 +41,29 @@ def tiny(tmp_path_factory):
 def test_states_and_attention_are_those_of_transformers(tiny):
     folder, oracle = tiny
     ids = [4, 6, 7, 8, 12, 9, 10, 11]
-    states, attention = load_transformer(folder, 3).run(ids)
-    expected = oracle(ids)
-    assert np.abs(states[-1] - expected.last_hidden_state[0, 1:-1].detach().numpy()).mean() < 0.05
-    assert (
-        np.abs(attention[5] - expected.attentions[1][0, 1, 1:-1, 1:-1].detach().numpy()).max()
-        < 0.05
-    )
+    reading, expected = load_transformer(folder, 3).run(ids), oracle(ids)
+    states = expected.last_hidden_state[0, 1:-1].detach().numpy()
+    assert np.abs(reading.mean_state([3]) - states).mean() < 0.05
+    attention = expected.attentions[1][0, 1, 1:-1, 1:-1].detach().numpy()
+    assert np.abs(reading.attention(5, np.arange(len(ids))) - attention).max() < 0.05
 
 
 def test_every_word_of_a_long_text_gets_a_vector_and_every_markable_its_attention(tiny):
     encoder = Encoder(tiny[0], 3, [0, 5], load_transformer(tiny[0], 3).fingerprint)
-    context = read_context(analysed("en", "Mary bought a car. Someone was happy. " * 150), encoder)
-    assert context.vectors.any(axis=1).all()
-    assert context.attention[1:, 0].any(axis=1).all()
+    whole = read_whole(analysed("en", "Mary bought a car. Someone was happy. " * 150), encoder)
+    assert whole.vectors.any(axis=1).all()
+    assert whole.attention[1:, 0].any(axis=1).all()
+
+
+def test_a_text_read_window_by_window_gets_the_context_that_training_saw(tiny):
+    encoder = Encoder(tiny[0], 3, [0, 5], load_transformer(tiny[0], 3).fingerprint)
+    analysis = analysed("en", "Mary bought a car. Someone was happy. " * 150)
+    spread = scale([analysis], encoder, None)
+    used = Context(analysis, read_excerpts(analysis, encoder), spread)
+    trained = Context(analysis, [read_whole(analysis, encoder)], spread)
+    assert np.abs(used.vectors.astype(int) - trained.vectors).max() <= 1
+    assert np.abs(used.attention.astype(int) - trained.attention).max() <= 1
+    assert used.vectors.std() == pytest.approx(16, abs=1)
 
 
 def test_another_encoder_is_refused(tiny):

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,6 +18,8 @@ from congruo.coref.scorers.neural.features.table import Column, Table
 from congruo.errors import CongruoError
 
 BAND = 40  # attention is kept between a markable and this many before it
+# A book's context fits in memory as bytes. These many steps make 1.
+VECTOR_STEPS, _ATTENTION_STEPS = 16, 144
 
 
 @dataclass(frozen=True)
@@ -43,24 +45,40 @@ class Encoder:
         return transformer
 
 
-class Context(NamedTuple):
-    """`attention[i, d]` holds, for each head, that from i to markable i - 1 - d, and back."""
+class Excerpt(NamedTuple):
+    """The vectors of the words from `first` on, and the attention at some places of `Context`'s."""
 
-    vectors: NDArray[np.float16]
-    attention: NDArray[np.float16]
+    first: int
+    vectors: NDArray[np.floating]
+    places: Any
+    attention: NDArray[np.floating]
 
-    def standardise(self, mean: NDArray[np.float32], spread: NDArray[np.float32]) -> None:
-        """Change the vectors in place. With a mean per language, the languages overlap better."""
-        for start in range(0, len(self.vectors), 4096):
-            rows = self.vectors[start : start + 4096]
-            rows[:] = ((rows - mean) / spread).clip(-8, 8)
+
+class Context:
+    """`attention[i, d]` holds, for each head, that from i to markable i - 1 - d, and back.
+
+    The `scale` is the mean and the spread of the vectors. With one per language, they overlap more.
+    """
+
+    def __init__(
+        self, analysis: Analysis, excerpts: Iterable[Excerpt], scale: NDArray[np.float32]
+    ) -> None:
+        self.vectors = np.zeros((len(analysis.parse.tokens), scale.shape[1]), np.int8)
+        for first, vectors, places, attention in excerpts:
+            if not first:
+                shape = (len(analysis.markables), BAND, attention.shape[-1])
+                self.attention = np.zeros(shape, np.uint8)
+            steps = (vectors - scale[0]) * (VECTOR_STEPS / scale[1])
+            self.vectors[first : first + len(vectors)] = np.rint(steps.clip(-127, 127))
+            strength = np.log1p(200 * attention.astype(np.float32)) / 3
+            self.attention[places] = np.rint(strength * _ATTENTION_STEPS).clip(max=255)
 
     def pair_features(self, table: Table, block: range, candidates: Column) -> NDArray[np.float32]:
         """Markables x candidates x features, to follow the plain pair features."""
         i = np.arange(block.start, block.stop)[:, None]
         gap = i - 1 - candidates
         near = (gap < BAND) & (candidates >= 0)
-        attention = self.attention[i, np.where(near, gap, 0)].astype(np.float32) * near[..., None]
+        attention = self.attention[i, np.where(near, gap, 0)] * near[..., None]
         used, where = np.unique(np.hstack([i, np.maximum(candidates, 0)]), return_inverse=True)
         where = where.reshape(len(i), -1)
         heads = self.vectors[table.head[used]].astype(np.float32)
@@ -68,7 +86,9 @@ class Context(NamedTuple):
         cosines = np.take_along_axis(heads[where[:, 0]] @ heads.T, where[:, 1:], axis=1)
         lag = cosines - cosines.max(axis=1, keepdims=True)
         extra = np.stack([near, 2 * cosines, 2 * lag], axis=-1)
-        return np.concatenate([np.log1p(200 * attention) / 3, extra], axis=-1, dtype=np.float32)
+        return np.concatenate(
+            [attention / np.float32(_ATTENTION_STEPS), extra], -1, dtype=np.float32
+        )
 
 
 def largest_dimensions(analysis: Analysis, transformer: Transformer, count: int) -> list[int]:
@@ -78,7 +98,7 @@ def largest_dimensions(analysis: Analysis, transformer: Transformer, count: int)
     return sorted(np.argsort(-sizes)[:count].tolist())
 
 
-def read_context(analysis: Analysis, encoder: Encoder) -> Context:
+def read_excerpts(analysis: Analysis, encoder: Encoder) -> Iterator[Excerpt]:
     """Run the encoder over a document, window by window."""
     transformer, tokens = encoder.load(), analysis.parse.tokens
     pieces, starts = transformer.pieces.split(tokens)
@@ -87,15 +107,11 @@ def read_context(analysis: Analysis, encoder: Encoder) -> Context:
     firsts = np.array([max(m.left, m.head.entity_start) for m in analysis.markables])
     firsts = np.where([m.head.entity_start >= 0 for m in analysis.markables], firsts, heads)
     groups = encoder.groups or [range(max(1, encoder.layers - 2), encoder.layers + 1)]
-    vectors = np.zeros((len(tokens), transformer.width * len(groups)), np.float16)
-    attention = np.zeros((len(heads), BAND, 2 * len(encoder.heads)), np.float16)
     for low, new, high in _windows(tokens, starts, encoder):
         edges = starts[low : high + 1] - starts[low]
         reading = transformer.run(pieces[starts[low] : starts[high]])
         states = np.hstack([reading.mean_state(group) for group in groups])
-        vectors[new:high] = (
-            _averager(edges[new - low : -1], edges[new - low + 1 :], len(states)) @ states
-        )
+        words = _averager(edges[new - low : -1], edges[new - low + 1 :], len(states))
         inside = np.flatnonzero((firsts >= low) & (heads < high))
         bounds = (
             edges[firsts[inside] - low],
@@ -105,8 +121,8 @@ def read_context(analysis: Analysis, encoder: Encoder) -> Context:
         between = _attention_between(reading, encoder.heads, *bounds)
         gaps = inside[:, None] - 1 - inside
         a, b = np.nonzero((gaps >= 0) & (gaps < BAND) & (heads[inside, None] >= new))
-        attention[inside[a], gaps[a, b]] = np.hstack([between[a, b], between[b, a]])
-    return Context(vectors, attention)
+        both_ways = np.hstack([between[a, b], between[b, a]])
+        yield Excerpt(new, words @ states, (inside[a], gaps[a, b]), both_ways)
 
 
 def _averager(begins: Column, ends: Column, size: int) -> csr_array:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import chain, repeat
 from typing import NamedTuple
 
@@ -14,8 +14,6 @@ from congruo.coref.scorers.neural.encoder.context import Context
 from congruo.coref.scorers.neural.features.symbols import markable_symbols, word_symbols
 from congruo.coref.scorers.neural.features.table import Column, Table
 
-SPECIFIC_COLUMNS = 3  # the last ones of both kinds of symbols
-
 
 class Inputs(NamedTuple):
     """What the network reads. Symbol 0 is any that the model does not know."""
@@ -25,7 +23,8 @@ class Inputs(NamedTuple):
     symbols: Column  # of the markables, as are the rest
     traits: NDArray[np.float32]
     anchors: Column  # head, first word, last word, governor
-    context: NDArray[np.float16] | None = None  # a pretrained encoder's vector for each word
+    texts: Sequence[int]  # where each text starts, and the last one ends: training packs several
+    context: NDArray[np.int8] | None = None  # a pretrained encoder's vector for each word
 
     @classmethod
     def of(
@@ -34,14 +33,16 @@ class Inputs(NamedTuple):
         table: Table,
         vocabulary: Mapping[str, int],
         context: Context | None,
+        generation: int,
     ) -> Inputs:
         """Number a document's symbols."""
         return cls(
-            _numbered(word_symbols(analysis), vocabulary),
+            _numbered(word_symbols(analysis, generation), vocabulary),
             table.rows,
-            _numbered(markable_symbols(analysis), vocabulary),
+            _numbered(markable_symbols(analysis, generation), vocabulary),
             table.traits,
             np.stack([table.head, table.left, table.right, table.governor], axis=1),
+            [0, len(table.rows)],
             context.vectors if context else None,
         )
 

@@ -17,12 +17,20 @@ Features = Iterator[NDArray[Any]]
 
 
 def pair_features(
-    table: Table, block: range, candidates: Column, context: Context | None = None
+    table: Table, block: range, candidates: Column, context: Context | None, generation: int
 ) -> NDArray[np.float32]:
     """An array of markables x candidates x features. Stored models rely on their order."""
     i = np.arange(block.start, block.stop)[:, None]
     j = np.maximum(candidates, 0).astype(np.intp)
-    groups = (_distance, _strings, _syntax, _agreement, _voices, _meaning)
+    groups = (
+        _distance,
+        _strings,
+        _syntax,
+        _agreement,
+        _voices,
+        _meaning,
+        *[_setting] * (generation > 1),
+    )
     columns = [column for group in groups for column in group(table, i, j)]
     features = np.moveaxis(np.array(columns, np.float32), 0, -1)
     if context is not None:
@@ -129,6 +137,18 @@ def _voices(t: Table, i: Any, j: Any) -> Features:
         (own, speaker),
     ):
         yield _same(ours[i], theirs[j])
+
+
+def _setting(t: Table, i: Any, j: Any) -> Features:
+    """Brackets, forms of address, people's names, and the standing of the candidate."""
+    yield t.glossed[i] == j
+    yield (t.called[i] == j) | (t.called[j] == i)
+    for column in (*t.person_names, *t.grammar):
+        yield _same(column[i], column[j])
+        yield (column[i] != column[j]) & (column[i] > 0) & (column[j] > 0)
+    yield t.parent[j] == i
+    yield t.subject[j] == i
+    yield _same(t.stem[t.parent[i]], t.stem[t.parent[j]]) & (t.parent[i] >= 0) & (t.parent[j] >= 0)
 
 
 def _meaning(t: Table, i: Any, j: Any) -> Features:

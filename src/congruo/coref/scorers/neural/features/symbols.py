@@ -6,13 +6,72 @@ random, so that the shared ones learn enough to carry over to the other language
 
 from __future__ import annotations
 
+from bisect import bisect_right
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from congruo.coref.lang.syntax import Token
 from congruo.coref.mentions.analysis import Analysis
 from congruo.coref.mentions.markable import Markable
 from congruo.coref.mentions.markables import opens_sentence
+
+Rows = Iterator[tuple[str, ...]]
+# In both kinds of rows of the second generation: the column of the layout, and those that depend
+# on the language.
+LAYOUT_COLUMN, SPECIFIC_COLUMNS = 0, [1, 2, -3, -2, -1]
+_INFLECTIONS = ("Gender", "Case", "Person")
+_LONGEST_BRACKET = 12  # words
+
+
+def word_symbols(analysis: Analysis, generation: int) -> Rows:
+    """A row for each word."""
+    rows = _word_symbols(analysis)
+    return rows if generation == 1 else map(tuple.__add__, _more_of_words(analysis), rows)
+
+
+def markable_symbols(analysis: Analysis, generation: int) -> Rows:
+    """A row for each markable."""
+    rows = _markable_symbols(analysis)
+    return rows if generation == 1 else map(tuple.__add__, _more_of_markables(analysis), rows)
+
+
+def _more_of_words(analysis: Analysis) -> Rows:
+    code = analysis.language.code
+    for token in analysis.parse.tokens:
+        yield (
+            "opens line" if token.opens_line else "",
+            f"{code} ending {token.lower[-3:]}",
+            f"{code} form " + " ".join(token.morph.get(name, "") for name in _INFLECTIONS),
+        )
+
+
+def _more_of_markables(analysis: Analysis) -> Rows:
+    code, tokens = analysis.language.code, analysis.parse.tokens
+    lines = [token.index for token in tokens if token.opens_line] + [len(tokens)]
+    called, last = set(analysis.vocatives.values()), tokens[-1].sentence
+    for m in analysis.markables:
+        line = bisect_right(lines, m.head.index)
+        before, after = m.left - lines[line - 1], lines[line] - m.right - 1
+        edge = "first" if line == 1 else "last" if len(lines) - line <= 2 else "inner"
+        around = tokens[max(m.left - 1, 0)].form + tokens[min(m.right + 1, len(tokens) - 1)].form
+        governor, bracketed = m.head.head, opening_bracket(m, tokens) is not None
+        yield (
+            f"line {min(before, 3)} {min(after, 2)} {edge}" if before < 3 or after < 2 else "",
+            f"{code} noun {m.stem if m.kind == 'noun' else ''}",
+            f"{code} governor {governor.lemma if governor else ''} {m.role == 'subj'}",
+            f"around {not any(map(str.isalnum, around))} {bracketed} {m in called}",
+            f"end {min(last - m.head.sentence, 2)} {m.describes}",
+        )
+
+
+def opening_bracket(markable: Markable, tokens: Sequence[Token]) -> int | None:
+    """Where the brackets open that a markable stands in, if they open close by."""
+    for index in range(
+        markable.head.index - 1, max(markable.head.index - _LONGEST_BRACKET, -1), -1
+    ):
+        if tokens[index].form in "()":
+            return index if tokens[index].form == "(" else None
+    return None
 
 
 def bucket(number: int) -> int:
@@ -20,8 +79,7 @@ def bucket(number: int) -> int:
     return number if number < 4 else min(number.bit_length() + 1, 9)
 
 
-def word_symbols(analysis: Analysis) -> Iterator[tuple[str, ...]]:
-    """A row for each word. The last three columns depend on the language."""
+def _word_symbols(analysis: Analysis) -> Iterator[tuple[str, ...]]:
     code, sentence = analysis.language.code, -1
     families = {markable.head: markable.family for markable in analysis.markables}
     for token, voice in zip(analysis.parse.tokens, analysis.spoken, strict=True):
@@ -43,8 +101,7 @@ def word_symbols(analysis: Analysis) -> Iterator[tuple[str, ...]]:
         sentence = token.sentence
 
 
-def markable_symbols(analysis: Analysis) -> Iterator[tuple[str, ...]]:
-    """A row for each markable. The last three columns depend on the language."""
+def _markable_symbols(analysis: Analysis) -> Iterator[tuple[str, ...]]:
     code, markables = analysis.language.code, analysis.markables
     tokens, voices = analysis.parse.tokens, analysis.voices
     stems, texts = Counter(m.stem for m in markables), Counter(m.text.lower() for m in markables)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from functools import cached_property
 from itertools import count
 
 import numpy as np
@@ -15,9 +16,11 @@ from congruo.coref.lang.syntax import ARGUMENTS, Token, subject_of
 from congruo.coref.mentions.analysis import Analysis
 from congruo.coref.mentions.markable import Markable
 from congruo.coref.mentions.voices import speaker_name
+from congruo.coref.scorers.neural.features.symbols import opening_bracket
 
 Column = NDArray[np.int32]
 _FAMILIES = ("I", "we", "you", "he", "she", "it", "they")
+IS_NAME, IS_NOUN = 0, 1  # columns of the profiles
 _TELLING = [TRAITS.index(name) for name in ("person", "group", "place", "male", "female")]
 
 
@@ -124,6 +127,37 @@ class Table:
         self.profiles = np.column_stack(
             [kinds, families, self.likely == PLURAL, self.voice > 0, self.traits[:, _TELLING]]
         ).astype(np.float32)
+
+    @cached_property
+    def glossed(self) -> Column:
+        """The phrase before the brackets that each markable stands in: *Acme (the "Buyer")*."""
+        markables, tokens = self._analysis.markables, self._analysis.parse.tokens
+        ending = {m.right: m.index for m in reversed(markables) if m.kind != "coordination"}
+        brackets = (opening_bracket(markable, tokens) for markable in markables)
+        return _column(
+            -1 if k is None else ending.get(k - 1, ending.get(k - 2, -1)) for k in brackets
+        )
+
+    @cached_property
+    def called(self) -> Column:
+        """The one whom each *you* calls on."""
+        called = self._analysis.vocatives
+        return _column(called[m].index if m in called else -1 for m in self._analysis.markables)
+
+    @cached_property
+    def person_names(self) -> tuple[Column, Column]:
+        """First names and surnames."""
+        markables = self._analysis.markables
+        return self._number(m.first_name for m in markables), self._number(
+            m.surname for m in markables
+        )
+
+    @cached_property
+    def grammar(self) -> tuple[Column, Column]:
+        """Gender and case, as the tagger has them."""
+        heads = [markable.head.morph for markable in self._analysis.markables]
+        gender, case = (self._number(m.get(name, "") for m in heads) for name in ("Gender", "Case"))
+        return gender, case
 
     def head_vectors(self, which: Column) -> NDArray[np.float32]:
         """The vectors of some markables' heads; zeros for pronouns."""

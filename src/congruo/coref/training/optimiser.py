@@ -1,0 +1,63 @@
+"""Adam for vectors and embeddings, and orthogonalised momentum (Muon) for the layers' matrices."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+
+import torch
+
+ADAM_RATE, MATRIX_RATE = 8e-3, 7e-3  # chosen on en_open's dev set
+WEIGHT_DECAY = 0.2
+_MOMENTUM, _SECOND_MOMENT = 0.9, 0.99
+# A polynomial whose repeated use takes all singular values close to 1 (Jordan and others, 2024).
+_POLYNOMIAL, _ROUNDS = (3.4445, -4.7750, 2.0315), 5
+
+
+class Optimiser:
+    """`moments` is all the state that it has."""
+
+    def __init__(
+        self, parameters: Mapping[str, torch.nn.Parameter], precision: torch.dtype
+    ) -> None:
+        self._precision = precision
+        self._parts = [
+            (
+                weight,
+                torch.zeros_like(weight),
+                None if _is_matrix(name, weight) else torch.zeros_like(weight),
+            )
+            for name, weight in parameters.items()
+        ]
+        self.moments = [moment for _, *own in self._parts for moment in own if moment is not None]
+
+    @torch.no_grad()
+    def step(self, number: int, pace: float) -> None:
+        """Use up the gradients. `pace` is the share of the learning rates."""
+        for weight, mean, square in self._parts:
+            gradient, weight.grad = weight.grad, None
+            assert gradient is not None
+            mean.lerp_(gradient, 1 - _MOMENTUM)
+            rate = pace * (MATRIX_RATE if square is None else ADAM_RATE)
+            weight.mul_(1 - rate * WEIGHT_DECAY)
+            if square is None:
+                change = _orthogonal(gradient.lerp_(mean, _MOMENTUM).to(self._precision))
+                weight.add_(change, alpha=-rate * 0.2 * max(weight.shape) ** 0.5)
+            else:
+                square.mul_(_SECOND_MOMENT).addcmul_(gradient, gradient, value=1 - _SECOND_MOMENT)
+                bias = (1 - _SECOND_MOMENT**number) ** 0.5 / (1 - _MOMENTUM**number)
+                weight.addcdiv_(mean, square.add(1e-16).sqrt_(), value=-rate * bias)
+
+
+def _is_matrix(name: str, weight: torch.Tensor) -> bool:
+    return weight.dim() == 2 and min(weight.shape) > 2 and not name.endswith("symbols")
+
+
+def _orthogonal(matrix: torch.Tensor) -> torch.Tensor:
+    tall = matrix.shape[0] > matrix.shape[1]
+    x = matrix.T if tall else matrix
+    x = x / (x.norm() + 1e-12)
+    a, b, c = _POLYNOMIAL
+    for _ in range(_ROUNDS):
+        gram = x @ x.T
+        x = torch.addmm(x, torch.addmm(gram, gram, gram, beta=b, alpha=c), x, beta=a)
+    return x.T if tall else x
