@@ -1,8 +1,8 @@
-"""Convert German texts marked like "[1 Ida] sah [2 [1 ihren] Hund]" to CorefUD, for training.
+"""Convert texts marked like "[1 Ida] saw [2 [1 her] dog]" to CorefUD, for training.
 
-    python tools/brackets_to_conllu.py OUTPUT.conllu INPUT.txt...
+    python tools/brackets_to_conllu.py LANGUAGE OUTPUT.conllu INPUT.txt...
 
-A blank line parts two texts; a line break ends a headline.
+A line of just --- parts two texts. Each line break opens a paragraph.
 """
 
 from __future__ import annotations
@@ -10,45 +10,37 @@ from __future__ import annotations
 import re
 import sys
 from collections import defaultdict
-from itertools import count
 from pathlib import Path
 
-from congruo.coref.lang import LANGUAGES
-from congruo.coref.parsing.parser import parse
-from congruo.document import Document, Entity, Mention
-from congruo.files import read_text, write_text
-from congruo.formats.corefud import from_document, with_entities
+from marked_texts import with_chains, write_corpus
+
+from congruo.document import Document
+from congruo.files import read_text
 
 
-def read_marked(marked: str, name: str) -> Document:
+def read_marked(marked: str, lang: str, name: str) -> Document:
     text, opened, spans = "", [], defaultdict(list)
-    for part in re.split(r"(\[\d+ |\])", marked.replace("\n", "\n\n")):
+    for part in re.split(r"(\[\d+ |\])", re.sub(r"\n+", "\n\n", marked.strip())):
         if part.startswith("["):
             opened.append((int(part[1:]), len(text)))
         elif part == "]":
+            if not opened:
+                raise SystemExit(f"{name}: a bracket closes that was never opened")
             entity, start = opened.pop()
             spans[entity].append((start, len(text)))
         else:
             text += part
     if opened:
         raise SystemExit(f"{name}: a bracket is never closed")
-    parsed = parse(Document(text), LANGUAGES["de"])
-    document = Document(text, "de", name, [], parsed.words, parsed.sentences)
-    for entity, extents in spans.items():
-        mentions = []
-        for start, end in extents:
-            inside = [k for k, w in enumerate(parsed.words) if w.start < end and start < w.end]
-            mentions.append(Mention(start, end, text[start:end], range(inside[0], inside[-1] + 1)))
-        if len(mentions) > 1:
-            document.entities.append(Entity(entity, mentions))
-    return document
+    return with_chains(text, lang, name, spans.values())
 
 
-output, *inputs = map(Path, sys.argv[1:])
-documents = [
-    read_marked(marked, f"{path.stem}-{number}")
-    for path in inputs
-    for number, marked in enumerate(read_text(path).strip().split("\n\n"), 1)
-]
-ids = count(1)
-write_text(output, (str(with_entities(from_document(d), d, ids)) for d in documents))
+if __name__ == "__main__":
+    lang, output, *inputs = sys.argv[1:]
+    documents = [
+        read_marked(marked, lang, f"{Path(path).stem}-{number}")
+        for path in inputs
+        for number, marked in enumerate(re.split(r"(?m)^---\s*$", read_text(path)), 1)
+        if marked.strip()
+    ]
+    write_corpus(output, documents)
