@@ -1,24 +1,30 @@
-"""One scorer under three decoders: CoNLL F1, and the links that break a constraint.
+"""One scorer with and without its rules: CoNLL F1, and the mentions that break a constraint.
 
-python tools/compare_decoders.py MODEL FILE,SCHEME...
+    python tools/compare_decoders.py MODEL FILE,SCHEME... [--each]
 
-A % in MODEL and FILE stands for each fold of `models/train.sh`, and their results are pooled.
+*Perfect* puts the gold antecedents in the place of the model's scores. --each also leaves out each
+rule in turn.
 """
 
 from __future__ import annotations
 
 import sys
-from collections.abc import Iterator
-from itertools import pairwise
+from collections import defaultdict
+from dataclasses import replace
 
 import numpy as np
 
 import congruo
+from congruo.coref.decoding.deciding import decide
 from congruo.coref.decoding.evidence import Evidence
-from congruo.coref.decoding.settling import Options, settle
-from congruo.coref.scorers.neural.network import IMPOSSIBLE
+from congruo.coref.decoding.settling import Options
+from congruo.coref.decoding.verdicts import judge
+from congruo.coref.results.resolution import Resolution
+from congruo.coref.rules.schemes import SCHEMES
+from congruo.coref.scorers.base import IMPOSSIBLE, Ranking
+from congruo.coref.scorers.neural.network import FINALISTS
 from congruo.coref.training.corpora import words_only
-from congruo.document import Document, number_chains
+from congruo.coref.training.gold import align_gold, gold_mentions
 from congruo.formats.conllu import ConlluDocument, read_conllu
 from congruo.formats.corefud import with_entities
 from congruo.formats.trees import Trees
@@ -26,63 +32,62 @@ from congruo.metrics import scoring
 from congruo.metrics.bootstrap import interval
 from congruo.solve.sets import Sets
 
-VIOLATIONS = {"binding": ("ClauseBound", "NpBound"), "agreement": ("Agreement",)}
+
+def perfect(evidence: Evidence, key: ConlluDocument, resolver: congruo.Resolver) -> Evidence:
+    """Each mention is sure of the nearest ones of its gold chain."""
+    analysis, chains = evidence.analysis, defaultdict(list)
+    candidates = np.full((len(analysis.markables), FINALISTS), -1, np.int32)
+    for index, gold in sorted(align_gold(analysis, gold_mentions(key)).items()):
+        nearest = chains[gold.entity][::-1][:FINALISTS]
+        candidates[index, : len(nearest)] = nearest
+        chains[gold.entity].append(index)
+    odds = np.where(candidates >= 0, FINALISTS - np.arange(FINALISTS), IMPOSSIBLE)
+    ranking = Ranking(candidates, odds.astype(np.float32), np.zeros(candidates.shape, np.intp))
+    scores = replace(evidence.scores, antecedents=ranking)
+    return replace(evidence, scores=scores, verdicts=judge(analysis, resolver.rules, candidates))
 
 
-def best_antecedents(evidence: Evidence) -> list[list[int]]:
-    """Each markable takes its likeliest antecedent, unless having none is likelier."""
-    candidates, scores, _ = evidence.scorer.guesses
-    admitted = evidence.admitted()
-    scores = np.where(admitted[:, None] & admitted[candidates], scores, IMPOSSIBLE)
-    best = scores.argmax(axis=1)
-    links = [(candidates[j, k], j, 0) for j, k in enumerate(best) if scores[j, k] > 0]
-    return congruo.cluster(len(best), links, decoder="closure").clusters
+def without(evidence: Evidence, names: set[str]) -> Evidence:
+    return replace(evidence, verdicts=[v for v in evidence.verdicts if v.rule.name not in names])
 
 
-def violations(evidence: Evidence, clusters: list[list[int]], names: tuple[str, ...]) -> int:
-    """The mentions that these constraints refuse when each chain is built in text order."""
-    rules = [rule for rule in evidence.scorer.constraints() if rule.name in names]
-    sets = Sets(evidence.analysis.markables, rules)
-    return sum(not sets.join(chain[0], later) for chain in clusters for _, later in pairwise(chain))
-
-
-def scored(model: str, path: str, scheme: str) -> Iterator[tuple[ConlluDocument, Evidence]]:
-    for fold in "123" if "%" in path else "1":
-        resolver = congruo.load(model.replace("%", fold), scheme=scheme)
-        for key in read_conllu(path.replace("%", fold)):
-            yield key, resolver(words_only(key))._evidence
+def violations(evidence: Evidence, clusters: list[list[int]]) -> int:
+    """The mentions that a constraint refuses when each chain is built in text order."""
+    sets = Sets(evidence.analysis.markables, evidence.constraints)
+    return sum(not sets.join(chain[0], later) for chain in clusters for later in chain[1:])
 
 
 def conll(counts: np.ndarray) -> float:
     return 100 * scoring.summarise([counts.sum(axis=0)])["conll"].f1
 
 
-DECODERS = {
-    "best antecedent": best_antecedents,
-    "closure": lambda evidence: settle(evidence, Options("closure")).clusters,
-    "first": lambda evidence: settle(evidence, Options("first")).clusters,
-}
-
-for argument in sys.argv[2:]:
-    path, scheme = argument.rsplit(",", 1)
-    counts, broken = [], []
-    for key, evidence in scored(sys.argv[1], path, scheme):
-        counts.append([])
-        broken.append([])
-        for decode in DECODERS.values():
-            clusters = [chain for chain in decode(evidence) if len(chain) > 1]
-            found = evidence.mentions(m for chain in clusters for m in chain)
-            entities = number_chains([found[m] for m in chain if m in found] for chain in clusters)
-            response = with_entities(key, Document("", entities=entities))
-            match = "head" if Trees(key).present else "partial"
-            counts[-1].append(scoring.count(key, response, match, False))
-            broken[-1].append([violations(evidence, clusters, own) for own in VIOLATIONS.values()])
-    table = np.array(counts)
+def compare(model: str, path: str, scheme: str, each: bool) -> None:
+    resolver, keys = congruo.load(model, scheme=scheme), read_conllu(path)
+    names = {rule.name for rule in resolver.rules if rule not in SCHEMES[scheme].admission}
+    match = "head" if any(Trees(key).present for key in keys) else "partial"
+    counts, broken = defaultdict(list), defaultdict(int)
+    for key in keys:
+        full = resolver(words_only(key))._evidence
+        runs = {
+            "no rules": (without(full, names), "first"),
+            "all rules": (full, "first"),
+            "all rules, refined": (full, "refined"),
+            "perfect, all rules": (perfect(full, key, resolver), "first"),
+            **{f"without {name}": (without(full, {name}), "first") for name in names if each},
+        }
+        for name, (evidence, decoder) in runs.items():
+            settled = decide(evidence, options := Options(decoder))
+            response = with_entities(key, Resolution(evidence, options, settled))
+            counts[name].append(scoring.count(key, response, match, False))
+            broken[name] += violations(full, settled.clusters)
     print(path)
-    for k, name in enumerate(DECODERS):
-        low, high = interval(table, lambda rows, k=k: conll(rows[:, k]) - conll(rows[:, 0]))
-        faults = dict(zip(VIOLATIONS, np.sum(broken, axis=0)[k].tolist(), strict=True))
-        score = "{:.1f} ({:.1f} to {:.1f})".format(
-            conll(table[:, k]), *interval(table[:, k], conll)
-        )
-        print(f"  {name:16} {score}, gain {low:+.1f} to {high:+.1f}, {faults}")
+    for name, own in counts.items():
+        both = np.stack([counts["no rules"], own], axis=1)
+        low, high = interval(both, lambda rows: conll(rows[:, 1]) - conll(rows[:, 0]))
+        gain = f"gain {low:+.1f} to {high:+.1f}"
+        print(f"  {name:26} {conll(np.array(own)):.1f}, {gain}, {broken[name]} violations")
+
+
+if __name__ == "__main__":
+    for argument in (argument for argument in sys.argv[2:] if argument != "--each"):
+        compare(sys.argv[1], *argument.rsplit(",", 1), "--each" in sys.argv)

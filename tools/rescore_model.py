@@ -2,7 +2,7 @@
 
     python tools/rescore_model.py MODEL_FOLDER
 
-The files to tune and score on are those of the command in the card.
+The files to tune on, to score on and to describe it are those of the command in the card.
 """
 
 from __future__ import annotations
@@ -16,20 +16,25 @@ from congruo.coref.resolver import Resolver
 from congruo.coref.scorers.model import CARD, load_model
 from congruo.coref.training import bias, card
 from congruo.coref.training.corpora import Corpus
-from congruo.coref.training.measuring import HeldOut, tune
+from congruo.coref.training.measuring import measure
 from congruo.files import read_text
 from congruo.formats.conllu import read_conllu
 
 folder = Path(sys.argv[1])
 model, old = load_model(folder), read_text(folder / CARD)
 command = old.partition("```sh\n")[2].partition("\n")[0]
-description = old.partition("\n")[2].partition("## Data")[0]
 options = list(pairwise(shlex.split(command)))
+description = next((read_text(path) for flag, path in options if flag == "--about"), None)
 
-model.calibration, held_out = {}, []
-for path, scheme in (value.split(",scheme=") for flag, value in options if flag == "--dev"):
-    held_out.append(HeldOut(model, Corpus(Path(path), model.lang, scheme), read_conllu(path)))
-results = tune(model, held_out)
+model.calibration = {}
+tuning, testing = (
+    [
+        (Corpus(Path(path), model.lang, scheme), read_conllu(path))
+        for path, scheme in (value.split(",scheme=") for flag, value in options if flag == wanted)
+    ]
+    for wanted in ("--dev", "--test")
+)
+results = measure(model, tuning, testing)
 probes = {"--gap": bias.gap_summary, "--winobias": bias.winobias_summary}
 notes = [probes[flag](Resolver(model), Path(path)) for flag, path in options if flag in probes]
 model.save(folder, card.write_card(folder.name, model, description, results, notes, command))
