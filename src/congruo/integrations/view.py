@@ -111,9 +111,9 @@ class View:
         reasons: dict[tuple[int, int], str] = {}
         for earlier, later, reason, confidence in self.document.links:
             why = f"by {reason}, confidence {confidence:.2f}"
-            if (span := _span(earlier)) not in reasons:
+            if (span := (earlier.start, earlier.end)) not in reasons:
                 reasons[span] = f"Linked to the later “{short(later.text)}” {why}"
-            reasons[_span(later)] = f"Linked to “{short(earlier.text)}” {why}"
+            reasons[later.start, later.end] = f"Linked to “{short(earlier.text)}” {why}"
         for entity in self.document.entities:
             if entity.parts:
                 reasons[_span(entity.mentions[0])] = f"Stands for {self._listed(entity.parts)}"
@@ -182,7 +182,7 @@ def safe(text: str) -> str:
 
 def short(text: str) -> str:
     """A phrase on one short line."""
-    words = " ".join(text.split())
+    words = text if text.isalpha() else " ".join(text.split())
     return words if len(words) <= 60 else words[:59] + "…"
 
 

@@ -45,18 +45,22 @@ class Binder:
         everywhere = range(problem.n)
         self.links.update(self._link(sets, everywhere, everywhere, self._open_fallbacks()))
         repaired = False
-        for mention in sorted(problem.bound):
+        for mention in self._unbound():  # a repair unbinds no other
             if sets.first(mention) == mention:
                 repaired |= self._backtrack(mention)
         if repaired:  # what a repair split off may fit elsewhere
             seeds, _, _ = open_pairs(problem, sets.labels(), np.array(self.order, np.intp))
             self.links.update(self._link(sets, everywhere, everywhere, seeds.tolist()))
             self.links.update(self._link(sets, everywhere, everywhere, self._open_fallbacks()))
-        unbound = sorted(m for m in problem.bound if sets.first(m) == m)
+        unbound = self._unbound()
         if problem.cataphora:
             links, unbound = look_forward(problem, sets, unbound)
             self.links.update(links)
         return unbound
+
+    def _unbound(self) -> list[int]:
+        bound = np.array(sorted(self.problem.bound), np.intp)
+        return bound[self.sets.labels()[bound] == bound].tolist()
 
     def _open_fallbacks(self) -> list[int]:
         """The fallbacks that may link. A set whose first does not wait never gets another."""

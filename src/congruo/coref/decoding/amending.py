@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from itertools import pairwise
 from typing import Any
 
@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from congruo.coref.decoding.evidence import Evidence
-from congruo.coref.decoding.offers import Offer
+from congruo.coref.decoding.offers import Offer, Offers
 from congruo.coref.decoding.units import KNOWN, OverUnits, Units
 from congruo.coref.mentions.markable import Markable
 from congruo.coref.rules.base import Mask
@@ -80,7 +80,7 @@ class Amended:
         self._sets[earlier[0]] = sorted(earlier + self._sets.pop(later[0]))
         self.links.append(link)
 
-    def place_shared_aliases(self, offers: Iterable[Offer]) -> None:
+    def place_shared_aliases(self, offers: Offers) -> None:
         """Give each set that has only a shared alias to one of the known entities that bear it.
 
         The bearer that breaks the fewest rules wins, then the one with the surest offer, then the
@@ -91,7 +91,9 @@ class Amended:
             return
         bearers = {units.rule.sides[self._markables[m]][KNOWN]: m for m in units.named}
         touching = defaultdict(list)
-        for offer in offers:
+        firsts = {self._set(m)[0] for m in units.shared}
+        sharing = [member for first in firsts for member in self._set(first)]
+        for offer in offers.touching(sharing):
             touching[offer.i].append(offer)
             touching[offer.j].append(offer)
         for m in sorted(units.shared):

@@ -7,7 +7,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from congruo.coref.decoding.evidence import Evidence
-from congruo.coref.decoding.settling import Options, Settlement, settle
+from congruo.coref.decoding.memory import recall
+from congruo.coref.decoding.settling import Options, Settlement, partition, settle
 from congruo.coref.decoding.speakers.attribution import attribute, quotations
 from congruo.coref.decoding.speakers.classifier import Weights
 from congruo.coref.decoding.verdicts import Verdict
@@ -22,7 +23,13 @@ def decide(evidence: Evidence, options: Options, weights: Weights | None = None)
     """
     follows = any(isinstance(verdict.rule, FollowsTurns) for verdict in evidence.verdicts)
     if follows and evidence.analysis.dialogue.turns:
-        attributed = attribute(evidence, draft(evidence, options), options.corrections, weights)
+        clusters, corrections = draft(evidence, options), options.corrections
+        attributed = recall(
+            options.memory,
+            "attribute",
+            (clusters, corrections.speakers),
+            lambda: attribute(evidence, clusters, corrections, weights),
+        )
         informed = copy.copy(evidence)
         informed.verdicts = _informed(evidence, attributed)
         settled = settle(informed, options)
@@ -41,7 +48,7 @@ def draft(evidence: Evidence, options: Options) -> list[list[int]]:
     for rule, *_ in evidence.verdicts:
         if isinstance(rule, FollowsTurns):
             partial.admitted[[markable.index for markable in rule.awaits(dialogue)]] = False
-    return settle(partial, replace(options, decoder="first", min_confidence=0)).clusters
+    return partition(partial, replace(options, decoder="first", min_confidence=0)).clusters
 
 
 def _informed(evidence: Evidence, attributed: Sequence[Attributed]) -> list[Verdict]:

@@ -40,10 +40,34 @@ class Offer(NamedTuple):
     reason: str
 
 
+class Offers:
+    """Offers as columns, since a book has a hundred thousand and the decoder takes few."""
+
+    def __init__(self, *parts: Columns) -> None:
+        columns = (np.concatenate(column) for column in zip(*(parts or [_NONE]), strict=True))
+        self.earlier, self.later, self.costs, self.confidences, self.reasons = columns
+
+    def __iter__(self) -> Iterator[Offer]:
+        return iter(self.chosen(slice(None)))
+
+    def touching(self, markables: Sequence[int]) -> list[Offer]:
+        """Those with an end among these."""
+        return self.chosen(np.isin(self.earlier, markables) | np.isin(self.later, markables))
+
+    def chosen(self, which: Mask | NDArray[np.intp] | slice) -> list[Offer]:
+        columns = (self.earlier, self.later, self.costs, self.confidences, self.reasons)
+        return list(map(Offer, *(column[which].tolist() for column in columns)))
+
+
+Columns = tuple[NDArray[Any], ...]  # one for each field of an offer
+_TYPES = (np.intp, np.intp, np.float64, np.float64, object)
+_NONE = tuple(np.zeros(0, kind) for kind in _TYPES)
+
+
 class Proposal(NamedTuple):
     """The offers, and the markables that need an antecedent or would like one."""
 
-    offers: list[Offer]
+    offers: Offers
     bound: list[int]
     anaphoric: list[int]
 
@@ -77,8 +101,8 @@ def propose(evidence: Evidence, verdicts: Sequence[Verdict], admitted: Mask) -> 
     _release_claimed(markables, bound, choices.antecedents[:, 0], seeded)
     kept = choices.wanted | (bound[:, None] & (choices.shares >= LEAST_PROBABILITY))
     kept[:, 1:] &= np.take_along_axis(runners_up, choices.slots, axis=1)[:, 1:]
-    offers = _model_offers(choices, kept, seeded, evidence.calibration)
-    offers += _with_own_confidences(_rule_offers(links), verdicts)
+    own = _model_offers(choices, kept, seeded, evidence.calibration)
+    offers = Offers(own, _rule_offers(links, verdicts))
     return Proposal(offers, np.flatnonzero(bound).tolist(), np.flatnonzero(anaphoric).tolist())
 
 
@@ -89,10 +113,11 @@ def firmly_linked(
     ruled, forward = np.zeros((2, len(markables)), bool)
     for verdict in verdicts:
         firm = verdict.rule.cost == 0 and not verdict.rule.last_resort
-        for mention, target in verdict.links if firm else ():
-            if admitted[mention] and admitted[target]:
-                ruled[mention] |= markables[mention].pronoun is not None
-                forward[mention] |= target > mention
+        if firm and verdict.links:
+            links = np.array(verdict.links)
+            mentions, targets = links[admitted[links].all(axis=1)].T
+            ruled[[m for m in mentions.tolist() if markables[m].pronoun is not None]] = True
+            forward[mentions[targets > mentions]] = True
     return ruled, forward
 
 
@@ -113,35 +138,35 @@ def _marked(size: int, lists: Sequence[list[int]]) -> Mask:
 def _rule_links(
     verdicts: Sequence[Verdict], admitted: Mask, anaphoric: Mask
 ) -> Iterator[tuple[Rule, int, int]]:
+    is_admitted = admitted.tolist()
     for rule, links, *_ in verdicts:
         for mention, target in links:
             needless = rule.last_resort and anaphoric[mention]
-            if admitted[mention] and admitted[target] and not needless:
+            if is_admitted[mention] and is_admitted[target] and not needless:
                 yield rule, mention, target
 
 
-def _rule_offers(links: Iterable[tuple[Rule, int, int]]) -> list[Offer]:
-    """Of several rules that make one link, the last names it."""
-    rules = {(min(a, b), max(a, b)): rule for rule, a, b in links}
-    return [
-        Offer(i, j, rule.cost or _LATER * (not rule.precedes), rule.confidence, rule.name)
-        for (i, j), rule in rules.items()
-    ]
-
-
-def _with_own_confidences(offers: list[Offer], verdicts: Sequence[Verdict]) -> list[Offer]:
+def _rule_offers(links: Iterable[tuple[Rule, int, int]], verdicts: Sequence[Verdict]) -> Columns:
+    """Of several rules that make one link, the last names it. It may have its own confidence."""
+    rules = {(a, b) if a < b else (b, a): rule for rule, a, b in links}
     own = {
         (min(link), max(link), verdict.rule.name): confidence
         for verdict in verdicts
         for link, confidence in (verdict.confidences or {}).items()
     }
-    keys = ((offer, (offer.i, offer.j, offer.reason)) for offer in offers)
-    return [offer._replace(confidence=own[key]) if key in own else offer for offer, key in keys]
+    columns = (
+        [i for i, _ in rules],
+        [j for _, j in rules],
+        [rule.cost or _LATER * (not rule.precedes) for rule in rules.values()],
+        [own.get((i, j, rule.name), rule.confidence) for (i, j), rule in rules.items()],
+        [rule.name for rule in rules.values()],
+    )
+    return tuple(np.array(column, kind) for column, kind in zip(columns, _TYPES, strict=True))
 
 
 def _model_offers(
     choices: _Choices, kept: Mask, seeded: Mask, calibration: tuple[float, float]
-) -> list[Offer]:
+) -> Columns:
     seeds, shares = np.zeros_like(kept), choices.shares
     seeds[:, 0] = seeded
     costs = np.where(seeds, SEED * (1 - shares), 1 - 0.99 * (1 - SEED) * shares).clip(1e-6, 1)
@@ -150,10 +175,9 @@ def _model_offers(
 
 def _offers(
     antecedents: Candidates, kept: Mask, costs: NDArray[Any], confidences: NDArray[Any]
-) -> list[Offer]:
-    columns = (antecedents[kept], np.nonzero(kept)[0], costs, confidences)
-    rows = zip(*(column.tolist() for column in columns), strict=True)
-    return [Offer(i, j, cost, confidence, "model") for i, j, cost, confidence in rows]
+) -> Columns:
+    reasons = np.array(["model"], object).repeat(len(costs))
+    return antecedents[kept], np.nonzero(kept)[0], costs, confidences, reasons
 
 
 def _as_judged(
@@ -168,8 +192,9 @@ def _as_judged(
     """Pairs that were judged alone are offered at their own costs."""
     costs = np.where(possible & ~ruled[:, None], scored.costs, np.inf)
     kept = np.isfinite(costs) & (runners_up | (costs == costs.min(axis=1, keepdims=True)))
-    offers = _offers(scored.candidates, kept, costs[kept], 1 - costs[kept])
-    offers += _rule_offers(_rule_links(verdicts, admitted, costs.min(axis=1) <= SEED))
+    own = _offers(scored.candidates, kept, costs[kept], 1 - costs[kept])
+    links = _rule_links(verdicts, admitted, costs.min(axis=1) <= SEED)
+    offers = Offers(own, _rule_offers(links, verdicts))
     return Proposal(offers, np.flatnonzero(bound).tolist(), [])
 
 

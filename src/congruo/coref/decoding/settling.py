@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -12,8 +13,8 @@ from numpy.typing import NDArray
 from congruo.coref.decoding.amending import Amended, far_uses
 from congruo.coref.decoding.corrections import Corrections
 from congruo.coref.decoding.evidence import Evidence
-from congruo.coref.decoding.memory import Memory, Table, over_units
-from congruo.coref.decoding.offers import Offer
+from congruo.coref.decoding.memory import Memory, Unit, over_units, recall
+from congruo.coref.decoding.offers import Offer, Offers, Proposal, propose
 from congruo.coref.decoding.units import Units
 from congruo.coref.decoding.verdicts import Verdict
 from congruo.coref.mentions.markable import Markable
@@ -65,7 +66,7 @@ class Settlement:
     links: list[Offer] = field(default_factory=list)
     unbound: list[int] = field(default_factory=list)
     status: str = "feasible"
-    offers: list[Offer] = field(default_factory=list)
+    offers: Offers = field(default_factory=Offers)
     constraints: list[Constraint[Markable, Any]] = field(default_factory=list)
     named: dict[int, str] = field(default_factory=dict)
     groups: list[Group] = field(default_factory=list)
@@ -76,98 +77,125 @@ class Settlement:
 
 
 def settle(evidence: Evidence, options: Options) -> Settlement:
-    """Find the cheapest partition that the rules and the corrections allow."""
-    units = Units(evidence, options.corrections) if options.corrections else None
-    if not evidence.analysis.markables:
-        return Settlement()
-    admitted, constraints = evidence.admitted.copy(), evidence.constraints
-    if units is not None:
-        admitted[list(units.mentioned)], admitted[list(units.unlinked)] = True, False
-        constraints.insert(0, units.rule)
-    table = (options.memory.table if options.memory else Table.of)(evidence, admitted)
-    offers, markables = table.proposal.offers, evidence.analysis.markables
-    result = _decode(markables, units, table, constraints, options)
-    if units is not None:
-        amended = Amended(evidence, units, result.clusters, constraints)
-        amended.place_shared_aliases(offers)
-        if refused := amended.merge():  # the decoder must keep their parts compatible
-            corrections = options.corrections
-            must_link = [*corrections.must_link, *(corrections.merges[k] for k in refused)]
-            corrections = replace(corrections, must_link=must_link)
-            return settle(evidence, replace(options, corrections=corrections))
-        result.clusters, result.named = amended.clusters(), amended.names()
-        result.links += amended.links
-        result.kept = [m for m, _ in units.names] + [group[0] for group in units.merges]
-        result.unbound = [m for m in result.unbound if amended.is_alone(m)]
-    result.offers, result.constraints, result.admitted = offers, constraints, admitted
-    result.groups = _groups(evidence, table, result, options.min_confidence)
+    """Find the entities, and the pronouns that stand for several."""
+    result = partition(evidence, options)
+    result.groups = _groups(evidence, result, options.min_confidence)
     grouped = {group.pronoun for group in result.groups}
     result.unbound = [m for m in result.unbound if m not in grouped]
+    return result
+
+
+def partition(evidence: Evidence, options: Options) -> Settlement:
+    """Find the cheapest partition that the rules and the corrections allow."""
+    units = Units(evidence, options.corrections) if options.corrections else None
+    if not (markables := evidence.analysis.markables):
+        return Settlement()
+    admitted, constraints, memory = evidence.admitted.copy(), evidence.constraints, options.memory
+    if units is not None:
+        admitted[list(units.mentioned)], admitted[list(units.unlinked)] = True, False
+    inputs: object = (
+        admitted.tobytes(),
+        [(v.rule, v.links, v.confidences) for v in evidence.verdicts],
+    )
+    proposal = recall(
+        memory, "propose", inputs, partial(propose, evidence, evidence.verdicts, admitted)
+    )
+
+    given = (units.links, units.rule.sides, units.shared) if units else ([], {}, set())
+    inputs = proposal.offers, constraints, given, options.decoder, options.min_confidence
+    constraints = [units.rule, *constraints] if units else constraints
+    work = partial(_decode, markables, units, proposal, constraints, options)
+    result = recall(memory, "decode", inputs, work)
+    result = replace(result, offers=proposal.offers, constraints=constraints, admitted=admitted)
+    if units is None:
+        return result
+
+    amended = Amended(evidence, units, result.clusters, constraints)
+    amended.place_shared_aliases(proposal.offers)
+    if refused := amended.merge():  # the decoder must keep their parts compatible
+        corrections = options.corrections
+        must_link = [*corrections.must_link, *(corrections.merges[k] for k in refused)]
+        corrections = replace(corrections, must_link=must_link)
+        return partition(evidence, replace(options, corrections=corrections))
+    result.clusters, result.named = amended.clusters(), amended.names()
+    result.links = result.links + amended.links
+    result.kept = [m for m, _ in units.names] + [group[0] for group in units.merges]
+    result.unbound = [m for m in result.unbound if amended.is_alone(m)]
     return result
 
 
 def _decode(
     markables: Sequence[Markable],
     units: Units | None,
-    table: Table,
+    proposal: Proposal,
     constraints: Sequence[Constraint[Markable, Any]],
     options: Options,
 ) -> Settlement:
-    """A unit takes the place of its first markable."""
-    joined = {m: unit for unit in (units.joined if units else ()) for m in unit}
-    firsts = np.arange(len(markables))
-    firsts[list(joined)] = [unit[0] for unit in joined.values()]
-    heads, place_of = np.unique(firsts, return_inverse=True)
-    members = [joined.get(m) or (m,) for m in heads.tolist()]
-
-    usable = table.confidences >= options.min_confidence
-    usable &= place_of[table.earlier] != place_of[table.later]
+    """A unit has the place of its first markable. The places of its others stay without pairs."""
+    offers, joined = proposal.offers, units.joined if units else []
+    linked = {m for unit in joined for m in unit}
+    place = np.arange(len(markables))
+    for unit in joined:
+        place[unit] = unit[0]
+    usable = offers.confidences >= options.min_confidence
+    usable &= place[offers.earlier] != place[offers.later]
     if units and units.shared:
-        usable &= ~far_uses(table.earlier, table.later, units.shared, markables)
-    pairs = _Pairs(table, np.flatnonzero(usable), place_of)
+        usable &= ~far_uses(offers.earlier, offers.later, units.shared, markables)
+    pairs = _Pairs(offers, np.flatnonzero(usable), place)
     bound, anaphoric = (  # a markable that the user has linked needs nothing more
-        place_of[[m for m in needy if m not in joined]].tolist()
-        for needy in (table.proposal.bound, table.proposal.anaphoric)
+        [m for m in needy if m not in linked] for needy in (proposal.bound, proposal.anaphoric)
     )
+
     mentions: Sequence[Any] = markables
     rules: Sequence[Constraint[Any, Any]] = constraints
     memory = options.memory if options.decoder in _ONE_PASS else None
     if units or memory:
-        mentions = [[markables[m] for m in unit] for unit in members]
-        rules = over_units(constraints, memory)
+        mentions, rules = _as_units(markables, joined), over_units(constraints, memory)
     problem = Problem(mentions, pairs.rows, rules, bound, anaphoric, cataphora=True)
     found = decode(problem, options.decoder, options.time_limit)
-
-    clusters = found.clusters
-    if joined:
-        clusters = [sorted([m for unit in c for m in members[unit]]) for c in clusters]
     links = pairs.offers(found.links) + (units.links if units else [])
-    return Settlement(clusters, links, heads[found.unbound].tolist(), found.status)
+    return Settlement(_unfolded(found.clusters, joined), links, found.unbound, found.status)
+
+
+def _as_units(markables: Sequence[Markable], joined: list[list[int]]) -> list[Unit]:
+    units: list[Unit] = list(zip(markables))
+    for unit in joined:
+        units[unit[0]] = [markables[m] for m in unit]
+    return units
+
+
+def _unfolded(clusters: list[list[int]], joined: list[list[int]]) -> list[list[int]]:
+    """The clusters with all markables of their units."""
+    rests = {unit[0]: unit[1:] for unit in joined}
+    firsts, others = rests.keys(), {m for rest in rests.values() for m in rest}
+    return [
+        c if firsts.isdisjoint(c) else sorted(c + [m for first in firsts & c for m in rests[first]])
+        for c in clusters
+        if c[0] not in others
+    ]
 
 
 class _Pairs:
-    """Some of a table's offers, as rows of two places and a cost."""
+    """Some offers, as rows of two places and a cost."""
 
-    def __init__(self, table: Table, chosen: NDArray[np.intp], place_of: NDArray[np.intp]) -> None:
-        a, b = place_of[table.earlier[chosen]], place_of[table.later[chosen]]
-        self.rows = np.column_stack([np.minimum(a, b), np.maximum(a, b), table.costs[chosen]])
-        self._table, self._chosen, self._size = table, chosen, len(place_of)
+    def __init__(self, offers: Offers, chosen: NDArray[np.intp], place: NDArray[np.intp]) -> None:
+        ends = place[offers.earlier[chosen]], place[offers.later[chosen]]
+        left, right = np.minimum(*ends), np.maximum(*ends)
+        self.rows = np.column_stack([left, right, offers.costs[chosen]])
+        self._offers, self._chosen, self._size = offers, chosen, len(place)
+        self._keys = left * len(place) + right
 
     def offers(self, links: Sequence[Link]) -> list[Offer]:
         """For each link, the first of the cheapest offers between its places."""
-        keys = self.rows[:, 0] * self._size + self.rows[:, 1]
-        wanted = np.array([i * self._size + j for i, j, _ in links])
-        order = np.flatnonzero(np.isin(keys, wanted))
-        order = order[np.lexsort((self.rows[order, 2], keys[order]))]
-        found = self._chosen[order[np.searchsorted(keys[order], wanted)]]
-        return [self._table.proposal.offers[k] for k in found.tolist()]
+        wanted = [i * self._size + j for i, j, _ in links]
+        order = np.lexsort((self.rows[:, 2], self._keys))
+        return self._offers.chosen(self._chosen[order[self._keys[order].searchsorted(wanted)]])
 
 
-def _groups(
-    evidence: Evidence, table: Table, settled: Settlement, min_confidence: float
-) -> list[Group]:
+def _groups(evidence: Evidence, settled: Settlement, min_confidence: float) -> list[Group]:
     """A pronoun whose antecedent was only too doubtful does not therefore stand for a group."""
-    doubtful = set(table.later[table.confidences < min_confidence].tolist())
+    offers = settled.offers
+    doubtful = set(offers.later[offers.confidences < min_confidence].tolist())
     return [
         group
         for verdict in evidence.verdicts

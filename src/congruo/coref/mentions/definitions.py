@@ -14,6 +14,7 @@ from congruo.coref.lang.readings import PLURAL
 from congruo.coref.lang.syntax import Token
 from congruo.coref.mentions.analysis import Analysis
 from congruo.coref.mentions.markable import Markable
+from congruo.coref.mentions.namings import once_per_document
 
 _QUOTES = frozenset("\"“”„«»‘’‚'")
 _OPENERS = frozenset(["(", ",", "-", "–", "—", "--"])
@@ -36,6 +37,7 @@ class _Bracket(NamedTuple):
     announced: bool  # by a cue or an article
 
 
+@once_per_document
 def find_definitions(analysis: Analysis) -> list[Definition]:
     """A term holds from its definition to the next one of the same words."""
     tokens = analysis.parse.tokens

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from congruo.coref.decoding.evidence import Evidence
-from congruo.coref.decoding.offers import Offer, firmly_linked, propose
+from congruo.coref.decoding.offers import Offer, Offers, firmly_linked, propose
 from congruo.coref.decoding.settling import Options, Settlement
 from congruo.coref.decoding.units import OverUnits
 from congruo.coref.decoding.verdicts import Verdict
@@ -109,10 +109,12 @@ def explain(
     return Explanation(mention(a), mention(b), False, [], constraint, clash, proposed, cause)
 
 
-def _across(offers: Iterable[Offer], ours: set[int], theirs: set[int]) -> list[Offer]:
+def _across(offers: Offers, ours: set[int], theirs: set[int]) -> list[Offer]:
     """The offers between two entities, the surest first."""
     found = [
-        o for o in offers if (o.i in ours and o.j in theirs) or (o.j in ours and o.i in theirs)
+        o
+        for o in offers.touching(list(min(ours, theirs, key=len)))
+        if (o.i in ours and o.j in theirs) or (o.j in ours and o.i in theirs)
     ]
     return sorted(found, key=lambda offer: -offer.confidence)
 

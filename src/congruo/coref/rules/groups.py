@@ -27,6 +27,8 @@ class SplitAntecedents(Rule):
         markables = analysis.markables
         cluster_of = {member: cluster for cluster in clusters for member in cluster}
         for cluster in clusters:
+            if not markables[cluster[0]].pronoun:
+                continue
             if admitted[cluster[0]] and _all_plural_pronouns([markables[m] for m in cluster]):
                 people = _people_before(markables[cluster[0]], markables, cluster_of, admitted)
                 if 1 < len(people) <= _MOST_MEMBERS:

@@ -74,9 +74,9 @@ class Decoded:
     def links(self) -> Sequence[Offer]:
         return self.document._settlement.links
 
-    @property
-    def offers(self) -> Sequence[Offer]:
-        return self.document._settlement.offers
+    def offers(self, markables: Sequence[int]) -> Sequence[Offer]:
+        """Those with an end among these."""
+        return self.document._settlement.offers.touching(markables)
 
     def _markable(self, m: int) -> Markable:
         if not 0 <= m < len(self.markables):

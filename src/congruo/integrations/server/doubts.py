@@ -104,7 +104,7 @@ def _missed_links(now: Decoded, corrections: Corrections) -> Iterator[Doubt]:
         for a, b in corrections.cannot_link
     }
     best: dict[int, Offer] = {}
-    for offer in now.offers:
+    for offer in now.offers(list(firsts)):
         if offer.j in firsts and offer.i in entity_of:
             pair = frozenset((entity_of[offer.i], entity_of[offer.j]))
             if len(pair) == 2 and pair not in apart:
