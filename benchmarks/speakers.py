@@ -26,8 +26,8 @@ from congruo.document import Document
 # each opening mark, and a dash where it opens no speech. A is everyone at once, and never right.
 FONTANE = (
     "-NNFNFNFNFFFFF--DDF-DDD-DDD-DDDFDFDFDF-FLFFLFFFLFLLFLFLFFLFLFLFLFLFLFLFFLLF"
-    "FLFFHFLFFFBFBBNNBNBNBBBFBBFFFFBBFFBFLLBBBBLBLBLBBFBFBFFBLLBLBBBFFLFBBADFFBB"
-    "-BLLLBLBLLBLBLLBLBBLBLLBLBLBLBBLBLBLBLLBL-LBL--BB--BBBBOBLBBBBJ"
+    "FLFFHFLFFFBFBBNNBNBNBBBFBBFFBFFBBBFFBFLLBBBBLBLBLBBFBFBFFBLLBLBBBFFLFBBADFF"
+    "BB-BLLLBLBLLBLBLLBLBBLBLLBLBLBLBBLBLBLBLLBL-LBL--BB--BBBBOBLBBB"
 )
 NAMES = {
     "B": "Botho|Rienäcker",
@@ -37,7 +37,6 @@ NAMES = {
     "N": "Nimptsch",
     "O": "Osten|Kurt Anton",
     "H": "Hahnke",
-    "J": "Johann",
 }
 
 
@@ -79,7 +78,7 @@ def main(model: str, shared: str, *isolated: str) -> None:
         return
     measure = runpy.run_path(f"{shared}/measure/books.py")["measure"]
     rows: dict[str, list[dict[str, float]]] = {}
-    with open(data / "coref/en_pdnc/dev.jsonl", encoding="utf-8") as lines:
+    with (data / "coref/en_pdnc/dev.jsonl").open(encoding="utf-8") as lines:
         for book in map(json.loads, lines):
             for name, doc in decodings(resolver(book["text"]), list(isolated)):
                 rows.setdefault(name, []).append(measure(lambda _, doc=doc: doc, book))

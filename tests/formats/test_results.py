@@ -1,7 +1,10 @@
+import json
+from dataclasses import replace
+
 import pytest
 
 from congruo import CongruoError, Document, Entity, Mention, read_json
-from congruo.document import Link
+from congruo.document import Link, Quotation
 from congruo.formats.results import to_json
 from congruo.formats.terminal import to_terminal
 
@@ -31,6 +34,29 @@ def test_version_1_is_written_and_opens_whole(tmp_path):
     (tmp_path / "a.jsonl").write_text(VERSION_1 * 2, encoding="utf-8")
     assert read_json(tmp_path / "a.jsonl") == [DOCUMENT, DOCUMENT]
     assert read_json(tmp_path / "a.jsonl")[0].links == DOCUMENT.links
+
+
+def test_quotations_are_written_and_read_back(tmp_path):
+    quotations = [Quotation(4, 16, 1, (2,), 0.75), Quotation(18, 21)]
+    (tmp_path / "a.json").write_text(to_json(replace(DOCUMENT, quotations=quotations)), "utf-8")
+    assert read_json(tmp_path / "a.json")[0].quotations == quotations
+
+
+@pytest.mark.parametrize(
+    ("fault", "message"),
+    [
+        ({"end": 99}, "4:99 is not in the text"),
+        ({"speaker": 7}, "unknown entity 7"),
+        ({"addressees": [8]}, "unknown entity 8"),
+        ({"confidence": 2}, "between 0 and 1"),
+        ({"start": "4"}, "integer"),
+    ],
+)
+def test_a_bad_quotation_is_reported(tmp_path, fault, message):
+    record = json.loads(VERSION_1) | {"quotations": [{"start": 4, "end": 9, "speaker": 1} | fault]}
+    (tmp_path / "a.json").write_text(json.dumps(record))
+    with pytest.raises(CongruoError, match=f"line 1: .*{message}"):
+        read_json(tmp_path / "a.json")
 
 
 @pytest.mark.parametrize(

@@ -17,8 +17,9 @@ from congruo.coref.decoding.speakers.conversations import possible_pairs
 from congruo.coref.decoding.speakers.roster import NOBODY, Roster
 from congruo.coref.decoding.speakers.scene import Array, Scene, find_scene
 from congruo.coref.mentions.alignment import Gold
-from congruo.coref.mentions.dialogue import Dialogue, Turn
+from congruo.coref.mentions.dialogue import Dialogue
 from congruo.coref.mentions.markable import Markable
+from congruo.coref.mentions.turns import Turn
 from congruo.coref.training.gold import align_gold
 
 UNLABELLED = -2

@@ -37,7 +37,7 @@ def decide(evidence: Evidence, options: Options, weights: Weights | None = None)
     else:
         settled = settle(evidence, options)
         attributed = attribute(evidence, settled.clusters, options.corrections, weights)
-    settled.said = quotations(attributed)
+    settled.said = quotations(attributed, settled.admitted)
     return settled
 
 
@@ -54,11 +54,13 @@ def draft(evidence: Evidence, options: Options) -> list[list[int]]:
 def _informed(evidence: Evidence, attributed: Sequence[Attributed]) -> list[Verdict]:
     """The verdicts with the links that follow from the turns, and without any that differ."""
     dialogue, followed = evidence.analysis.dialogue, {}
+    labelled = set(dialogue.labelled)  # other rules have settled these
     for rule, *_ in evidence.verdicts:
         if isinstance(rule, FollowsTurns):
             followed[rule] = {
                 (markable.index, role.mention.index): role.confidence
                 for one in attributed
+                if one.turn not in labelled
                 for markable, role in rule.follows(dialogue, one)
                 if markable is not role.mention
             }

@@ -2,43 +2,25 @@
 
 from __future__ import annotations
 
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from itertools import accumulate
+from operator import attrgetter
 from typing import TYPE_CHECKING
 
-from congruo.coref.lang.readings import PLURAL
 from congruo.coref.lang.syntax import VERBS, Token
+from congruo.coref.mentions.chats import labelled_turns
+from congruo.coref.mentions.letters import Letter, find_letters
 from congruo.coref.mentions.markable import Markable
 from congruo.coref.mentions.quotations import STOPS, Quote, find_quotes, is_dash
 from congruo.coref.mentions.speech_tags import Tag, listener, tag_after, tag_before
+from congruo.coref.mentions.turns import Turn, sort_markables
 
 if TYPE_CHECKING:
     from congruo.coref.mentions.analysis import Analysis
 
 _NARRATORS_SHARE = 0.05  # of the tags, that must have *I* for a text to be told in the first person
-
-
-@dataclass(eq=False)
-class Turn:
-    """What one speaker says at a stretch: a quotation, or several that a tag interrupts."""
-
-    quotes: list[Quote]
-    tag: Tag | None
-    listener: Markable | None = None  # to whom the tag says that it is said
-    selves: list[Markable] = field(default_factory=list)  # I, me, my
-    hearers: list[Markable] = field(default_factory=list)  # you, your
-    called: list[Markable] = field(default_factory=list)  # forms of address
-    others: list[Markable] = field(default_factory=list)  # all that is talked about
-
-    @property
-    def first(self) -> int:
-        return self.quotes[0].first
-
-    @property
-    def last(self) -> int:
-        return self.quotes[-1].last
 
 
 @dataclass
@@ -49,6 +31,7 @@ class Dialogue:
         turns: Those that the narrator reports, in text order.
         nested: Those that someone reports within a turn, with a tag.
         labelled: Those of a play or a chat. Each has its label as its tag.
+        letters: Those that stand in no quotation.
         narration: The markables outside all direct speech.
         narrator: Each *I* of the narration, if the narrator takes part in the talk.
         epithets: Forms of address that the narration never uses, such as *sir* and *my dear*.
@@ -59,11 +42,17 @@ class Dialogue:
     turns: list[Turn]
     nested: list[Turn]
     labelled: list[Turn]
+    letters: list[Letter]
     narration: list[Markable]
     narrator: list[Markable]
     epithets: set[Markable]
     paragraphs: list[int]
     narrated: list[bool]
+
+    def narrated_in(self, start: int, stop: int) -> list[Markable]:
+        """The narration's markables that begin in a stretch of words."""
+        first, end = (bisect_left(self.narration, k, key=attrgetter("left")) for k in (start, stop))
+        return self.narration[first:end]
 
 
 def find_dialogue(analysis: Analysis) -> Dialogue:
@@ -78,29 +67,21 @@ def find_dialogue(analysis: Analysis) -> Dialogue:
         within = range(outer.first + 1, outer.last)
         found = _turns(_outermost(inner), within, analysis, paragraphs)
         nested += [turn for turn in found if turn.tag and turn.tag.sure]
-    narration = _sort_markables(turns + nested, analysis)
+    narration = sort_markables(turns + nested, analysis)
     for turn in turns + nested:
         turn.listener = listener(turn.tag, analysis) if turn.tag else None
     stems = {m.stem for m in narration if m.kind in ("name", "noun")}
     epithets = {
         m for turn in turns for m in turn.called if _is_epithet(m, analysis) and m.stem not in stems
     }
-    narrator = _narrator(turns, narration, analysis)
+    letters = find_letters(analysis, narration)
+    signed = {m for letter in letters if letter.writer for m in letter.body}
+    narrator = _narrator(turns, [m for m in narration if m not in signed], analysis)
     narrated = [True] * len(tokens)
     for first, last in (quote for turn in turns for quote in turn.quotes):
         narrated[first : last + 1] = [False] * (last + 1 - first)
-    labelled = list(_labelled(analysis))
-    return Dialogue(turns, nested, labelled, narration, narrator, epithets, paragraphs, narrated)
-
-
-def _labelled(analysis: Analysis) -> Iterator[Turn]:
-    """What follows each speaker's label, up to the next one."""
-    tokens, labels = analysis.parse.tokens, analysis.labels
-    for label, stop in zip(labels, [*(b.start for b in labels[1:]), len(tokens)], strict=False):
-        first = label.stop + (tokens[label.stop].form in (":", "."))
-        if first < stop and (subject := analysis.by_head.get(label.head)):
-            tag = Tag(subject, label.head, range(label.start, first), True)
-            yield Turn([Quote(first, stop - 1)], tag)
+    found = (turns, nested, labelled_turns(analysis), letters, narration, narrator, epithets)
+    return Dialogue(*found, paragraphs, narrated)
 
 
 def _outermost(quotes: Sequence[Quote]) -> list[Quote]:
@@ -197,62 +178,6 @@ def _is_introduced(
     if before and before.sure and (apart or before.verb.index == quote.first - 1):
         return apart or tokens[quote.last - 1].form in ("!", "?") or quote.last - quote.first > 4
     return apart and after is not None and after.sure and after.verb.pos != "AUX"
-
-
-def _sort_markables(turns: list[Turn], analysis: Analysis) -> list[Markable]:
-    """Give each turn its markables, and return those of the narration. Later turns lie inside."""
-    owners: list[Turn | None] = [None] * len(analysis.parse.tokens)
-    for turn in turns:
-        for first, last in turn.quotes:
-            owners[first : last + 1] = [turn] * (last + 1 - first)
-    narration = []
-    for markable in analysis.markables:
-        if (owner := owners[markable.head.index]) is None:
-            narration.append(markable)
-        elif markable.kind == "coordination":
-            owner.others.append(markable)
-        elif markable.family == "I":
-            owner.selves.append(markable)
-        elif markable.family == "you" or _is_polite(markable, analysis):
-            owner.hearers.append(markable)
-        elif _is_called(markable, analysis):
-            owner.called.append(markable)
-        else:
-            owner.others.append(markable)
-    return narration
-
-
-def _is_polite(markable: Markable, analysis: Analysis) -> bool:
-    """A *Sie* that opens a sentence of speech, with a plural verb, is nearly always *you*."""
-    if not markable.may_be_polite or markable.kind != "personal":
-        return False
-    verb = analysis.parse.tokens[min(markable.right + 1, len(analysis.parse.tokens) - 1)]
-    return verb.pos in VERBS and verb.morph.get("Number") == "Plur"
-
-
-def _is_called(markable: Markable, analysis: Analysis) -> bool:
-    """A person's name or a bare noun between commas: *Come, my dear Tom, sit down.*"""
-    if markable.pronoun or markable.likely == PLURAL or markable.head.rel in ("compound", "poss"):
-        return False
-    tokens, head = analysis.parse.tokens, markable.head
-    owner = analysis.by_head.get(head.child("poss"))
-    if markable.determiner != "none" and not (owner and owner.family == "I"):
-        return False
-    is_person = markable.traits["person"] > 0.5 or (head.pos == "PROPN" and head.entity != "place")
-    if not is_person or head.lower in analysis.language.speech.exclamations or head.child("cc"):
-        return False
-    left = markable.left
-    while left > 0 and tokens[left - 1].pos in ("ADJ", "INTJ", "CCONJ"):
-        left -= 1
-    if markable.right + 1 == len(tokens) or left == 0:
-        return False
-    before, after = tokens[left - 1], tokens[markable.right + 1]
-    if before.form[-1].isalnum() or after.form[0].isalnum() or after.form in ("'s", "-", "’"):
-        return False
-    above = analysis.by_head.get(head.head) if head.rel in ("appos", "conj") else None
-    describes = above is not None and above.kind == "noun" and above.traits["person"] > 0.65
-    echoes = before.form != "," and after.form in ("?", ".")  # "Tom?" asks about him
-    return not echoes and not (describes and above is not None and above.determiner != "none")
 
 
 def _is_epithet(markable: Markable, analysis: Analysis) -> bool:

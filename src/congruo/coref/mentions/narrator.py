@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 
-from congruo.coref.mentions.dialogue import Dialogue, Turn
+from congruo.coref.mentions.dialogue import Dialogue
 from congruo.coref.mentions.markable import Markable
+from congruo.coref.mentions.turns import Turn
 
 _SELDOM = 0.1  # uses in the narration, for each use as a form of address
 _OFTEN = 4  # calls beside the narrator's turns, that a second name needs

@@ -86,10 +86,14 @@ def tag_before(quote: Quote, start: int, analysis: Analysis) -> Tag | None:
     main = [verb for verb in finite if verb.rel in ("root", "conj", "other")]
     for verb in [*reversed(telling), *reversed(main if announces or is_dash(lead) else [])]:
         subject = _subject_in(verb, words, analysis)
+        if not _is_finite(verb) or verb.morph.get("VerbForm") == "Part":
+            subject = _implied_subject(subject, verb, main, words, analysis)
+        else:
+            subject = _subject_beside(verb, words, analysis) or subject
         later = [_subject_in(other, words, analysis) for other in main if other.index > verb.index]
         if subject is not None and all(other in (None, subject) for other in later):
             speaker = _owner(subject, analysis)
-            if verb in telling or _may_speak(speaker):
+            if (verb in telling and verb.child("subj")) or _may_speak(speaker):
                 return Tag(speaker, verb, words, verb in telling)
     return None
 
@@ -175,13 +179,42 @@ def _inverted_subject(verb: Token, clause: Sequence[Token], analysis: Analysis) 
 
 
 def _subject_in(verb: Token, words: range, analysis: Analysis) -> Markable | None:
-    subject = subject_of(verb.head if verb.rel == "aux" else verb)
+    verb = verb.head if verb.rel == "aux" and verb.head else verb
+    if verb.rel == "conj" and verb.head and not verb.child("subj"):
+        # All conjuncts hang on the first, but share the subject of the last that has one.
+        earlier = (c for c in verb.head.children if c.rel == "conj" and c.index < verb.index)
+        verb = max((c for c in earlier if c.child("subj")), key=lambda c: c.index, default=verb)
+    subject = subject_of(verb)
     if subject is None or subject.index not in words:
         return None
     found = analysis.by_head.get(subject)
     if found is not None and found.kind == "relative" and verb.rel == "relcl":
         return analysis.by_head.get(verb.head, found)
     return found
+
+
+def _subject_beside(verb: Token, words: range, analysis: Analysis) -> Markable | None:
+    """*Tom laughed, Ida however said*: the parser can give the second verb the first subject."""
+    tokens = analysis.parse.tokens
+    last = verb.index - 1
+    while last > words.start and tokens[last].pos in ("ADV", "CCONJ") and verb.index - last < 3:
+        last -= 1
+    found = (analysis.by_head.get(token) for token in tokens[max(words.start, last - 3) : last + 1])
+    for markable in (m for m in found if m and m.kind == "name" and m.right == last):
+        opens = markable.left > words.start + 1 and tokens[markable.left - 1].form in ",;"
+        if opens and (tokens[last + 1].pos != "CCONJ" or analysis.language.speech.inverts):
+            return markable
+    return None
+
+
+def _implied_subject(
+    parsed: Markable | None, verb: Token, main: Sequence[Token], words: range, analysis: Analysis
+) -> Markable | None:
+    """*Ida took the letter, adding*: the parser can hang such a verb on the letter."""
+    if parsed is not None and (_may_speak(parsed) or verb.child("subj", "aux")):
+        return parsed
+    earlier = (_subject_in(v, words, analysis) for v in reversed(main) if v.index < verb.index)
+    return next((subject for subject in earlier if subject and _may_speak(subject)), None)
 
 
 def _owner(subject: Markable, analysis: Analysis) -> Markable:

@@ -16,13 +16,14 @@ from congruo.coref.rules.agreement import (
 from congruo.coref.rules.base import Constrains, Rule
 from congruo.coref.rules.binding import ClauseBound, NpBound, SameClause
 from congruo.coref.rules.cast import CAST
+from congruo.coref.rules.correspondence import Chat, Letters, Narrator, Polite
 from congruo.coref.rules.groups import OneOfSeveral, SplitAntecedents
 from congruo.coref.rules.modifiers import Contrast, Indefinite, Other
 from congruo.coref.rules.names import Acronym, Apposition, Names, RepeatedName, Siblings
 from congruo.coref.rules.pronouns import Bound, Cataphora, Reflexive, Relative, SeldomAlone
 from congruo.coref.rules.speech import (
     Addressee,
-    Narrator,
+    Latter,
     Speaker,
     SpeakerAfterQuote,
     SpeakerAndHearer,
@@ -60,7 +61,7 @@ PAPER: Rules = (
     Constrains(SemanticClass()),
     Bound("relative", "possessive"),
 )
-_SPEECH: Rules = (*TURNS, Narrator(), SpeakerLinks(), Addressee())
+_SPEECH: Rules = (*TURNS, Narrator(), Latter(), SpeakerLinks(), Addressee())
 _EVERYWHERE: Rules = (
     Cataphora(),
     SpeakerAfterQuote(),
@@ -84,6 +85,7 @@ SCHEMES = {
     "general": Scheme(
         (NoPredicatives(), NoCompoundParts()),
         (
+            *(Letters(), Chat(), Polite()),
             *_SPEECH,
             *(Relative(), Reflexive(), Apposition(), RepeatedName(), Acronym()),
             *_EVERYWHERE,

@@ -2,18 +2,15 @@
 
 from __future__ import annotations
 
-from bisect import bisect_left
 from collections import defaultdict
-from itertools import pairwise
 from typing import Any
 
 import numpy as np
 
-from congruo.coref.lang.readings import PLURAL
+from congruo.coref.lang.readings import HUMAN, PLURAL
 from congruo.coref.mentions.address import answers, listeners
 from congruo.coref.mentions.analysis import Analysis
 from congruo.coref.mentions.markable import Markable
-from congruo.coref.mentions.narrator import narrators_names
 from congruo.coref.rules.base import Candidates, Mask, Pairs, Rule, Values
 from congruo.coref.rules.turns import Provisional
 
@@ -64,18 +61,22 @@ class Addressee(Provisional):
         return (dict(listeners(analysis)) | analysis.vocatives).items()
 
 
-class Narrator(Rule):
-    """A narrator who takes part in the talk is one person, and has the name that others use."""
+class Latter(Rule):
+    """*Sagte diese* is the last one named before the quotation who fits, and seldom its subject."""
 
-    name = "narrator"
-    confidence = 0.95
+    name = "latter"
+    confidence = 0.85
 
     def links(self, analysis: Analysis) -> Pairs:
-        selves = analysis.dialogue.narrator
-        yield from ((later, earlier) for earlier, later in pairwise(selves))
-        for name in narrators_names(analysis.dialogue):
-            place = bisect_left(selves, name.index, key=lambda markable: markable.index)
-            yield name, selves[max(place - 1, 0)]
+        dialogue, start = analysis.dialogue, 0
+        for turn in dialogue.turns:
+            if turn.tag and turn.tag.subject.head.lower in analysis.language.speech.latter:
+                latter = turn.tag.subject
+                narrated = dialogue.narrated_in(start, min(turn.first, latter.left))
+                people = [m for m in narrated if m.traits["person"] > 0.5 and not m.parent]
+                fitting = [m for m in people if m.likely & latter.readings & HUMAN]
+                yield from ((latter, last) for last in fitting[-1:])
+            start = turn.last
 
 
 class SpeakerAfterQuote(Rule):
@@ -131,6 +132,12 @@ class Speaker(Values):
                 if before.speaker and answers(voice, before):
                     self.roles[voice.speaker]["answer", number] = 1
                     self.roles[before.speaker]["answer", number] = 2
+        for number, turn in enumerate(analysis.dialogue.turns):
+            if turn.tag and turn.tag.sure and turn.tag.subject.pronoun is None:
+                speaker = turn.tag.subject
+                self.roles[speaker]["call", number] = 1
+                for name in (m for m in turn.called if m.stem != speaker.stem):  # "Now, Alice!"
+                    self.roles[name]["call", number] = 2
 
     def summarise(self, mention: Markable) -> dict[Any, int] | None:
         voice = self.voices[mention.voice]

@@ -6,8 +6,9 @@ from collections.abc import Iterable, Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
-from congruo.coref.mentions.dialogue import Dialogue, Turn
+from congruo.coref.mentions.dialogue import Dialogue
 from congruo.coref.mentions.markable import Markable
+from congruo.coref.mentions.turns import Turn
 from congruo.coref.rules.base import Rule
 
 

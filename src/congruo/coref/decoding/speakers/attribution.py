@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -11,10 +11,12 @@ from congruo.coref.decoding.evidence import Evidence
 from congruo.coref.decoding.settling import Said
 from congruo.coref.decoding.speakers.classifier import Weights, costs, load_weights
 from congruo.coref.decoding.speakers.conversations import pair_probabilities
+from congruo.coref.decoding.speakers.opinions import with_opinions
 from congruo.coref.decoding.speakers.roster import NOBODY, Roster
 from congruo.coref.decoding.speakers.scene import Array, find_scene
-from congruo.coref.mentions.dialogue import Turn
 from congruo.coref.mentions.markable import Markable
+from congruo.coref.mentions.turns import Turn
+from congruo.coref.rules.base import Mask
 from congruo.coref.rules.turns import Attributed, Role
 from congruo.errors import CongruoError
 
@@ -38,7 +40,8 @@ def attribute(
         roster = Roster(analysis, clusters)
         known = {turn: roster.entity(speaker) for turn, speaker in given.items()}
         scene = find_scene(analysis, dialogue, roster, known)
-        pairs = pair_probabilities(scene, costs(scene, weights or load_weights()))
+        learned = costs(scene, weights or load_weights())
+        pairs = pair_probabilities(scene, with_opinions(learned, scene, evidence, roster))
         rows = zip(dialogue.turns, scene.candidates, pairs, strict=True)
         found += [_likeliest(*row, roster) for row in rows]
     found = [_corrected(one, given[one.turn]) if one.turn in given else one for one in found]
@@ -72,7 +75,7 @@ def _likeliest(turn: Turn, candidates: Array, pairs: Array, roster: Roster) -> A
 def _as_tagged(turn: Turn) -> Attributed:
     """A turn within another, or under a label, has its speaker beside it."""
     speaker = turn.tag.subject if turn.tag else None
-    hearer = turn.listener or next(iter(turn.called), None)
+    hearer = next((m for m in turn.called if m.kind == "name"), turn.listener)
     return Attributed(turn, *(m and Role(m, _PLAIN_TAG) for m in (speaker, hearer)))
 
 
@@ -96,13 +99,15 @@ def given_speakers(evidence: Evidence, corrections: Corrections) -> dict[Turn, M
     return given
 
 
-def quotations(attributed: Sequence[Attributed]) -> list[Said]:
-    """One for each part of a turn that a tag interrupts."""
-    return sorted(_parts(attributed), key=lambda said: (said.first, -said.last))
-
-
-def _parts(attributed: Sequence[Attributed]) -> Iterator[Said]:
-    for turn, speaker, addressee, _ in attributed:
+def quotations(attributed: Sequence[Attributed], admitted: Mask) -> list[Said]:
+    """One for each part of a turn that a tag interrupts. Only a mention can have a role."""
+    found = []
+    for one in attributed:
+        turn, roles = one.turn, (one.speaker, one.addressee)
+        speaker, addressee = (
+            role if role and admitted[role.mention.index] else None for role in roles
+        )
         who, confidence = (speaker.mention.index, speaker.confidence) if speaker else (None, 0.0)
         hearers = (addressee.mention.index,) if addressee else ()
-        yield from (Said(*quote, who, hearers, confidence) for quote in turn.quotes)
+        found += [Said(*quote, who, hearers, confidence) for quote in turn.quotes]
+    return sorted(found, key=lambda said: (said.first, -said.last))

@@ -71,6 +71,8 @@ class Roster:
 
 
 def _personhood(markable: Markable, gendered: bool) -> float:
+    if markable.describes:
+        return 0.0
     if markable.pronoun is None:
         return 1.0 if markable.head.entity == "person" else markable.traits["person"]
     if markable.family in ("he", "she", "he/it", "she/they"):

@@ -10,8 +10,9 @@ from numpy.typing import NDArray
 
 from congruo.coref.decoding.speakers.roster import NOBODY, Roster, sex
 from congruo.coref.mentions.analysis import Analysis
-from congruo.coref.mentions.dialogue import Dialogue, Turn
+from congruo.coref.mentions.dialogue import Dialogue
 from congruo.coref.mentions.markable import Markable
+from congruo.coref.mentions.turns import Turn
 
 Array = NDArray[Any]
 PRESENT = 6  # candidates of a turn. One more place stands for anyone else, or nobody
@@ -89,7 +90,9 @@ class _Tags:
         worded = self.sure & ~self.pronoun
         uses = np.bincount(self.subject[worded], minlength=len(roster.size))
         plain = np.array([bool(m and (m.kind == "name" or m.family == "I")) for m in subjects])
+        points = np.array([bool(m and m.kind == "demonstrative") for m in subjects])
         is_fixed = worded & (plain | (uses[self.subject] >= _ESTABLISHED))
+        is_fixed |= self.sure & points & (roster.names + roster.nouns > 0)[self.subject]
         self.fixed = np.where(is_fixed, self.subject, NOBODY)
         for number, turn in enumerate(turns):
             self.fixed[number] = known.get(turn, self.fixed[number])

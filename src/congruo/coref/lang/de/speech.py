@@ -35,4 +35,10 @@ class GermanSpeech(Speech):
         "fahren fortfahren fügen hinzufügen setzen hinzusetzen ergänzen schließen".split()
     )
     utterances = frozenset("stimme ton antwort frage wort ruf bemerkung gedanke".split())
+    latter = frozenset("dieser diese letzterer letztere".split())
     inverts = True
+    greetings = (
+        r"(?:meine? )?lieb(?:st)?e[rs]?|(?:sehr )?(?:geehrte|verehrte|werte)[rs]?"
+        r"|hallo|hi|hey|moin|servus|guten (?:tag|morgen|abend)|grüß gott"
+    )
+    signed_as = r"deine?|ihre?|euer|eure"

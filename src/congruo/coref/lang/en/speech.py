@@ -37,3 +37,6 @@ class EnglishSpeech(Speech):
     utterances = frozenset(
         "voice tone reply answer response remark comment question word cry thought".split()
     )
+    latter = frozenset({"latter"})
+    greetings = r"(?:my )?dear(?:est)?|hi|hello|hey|good (?:morning|afternoon|evening)"
+    signed_as = r"(?:ever )?your(?: (?:loving|affectionate|devoted|own))?"
