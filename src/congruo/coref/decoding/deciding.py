@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import copy
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -27,11 +26,10 @@ def decide(evidence: Evidence, options: Options, weights: Weights | None = None)
         attributed = recall(
             options.memory,
             "attribute",
-            (clusters, corrections.speakers),
+            (clusters, corrections.speakers, corrections.must_link),
             lambda: attribute(evidence, clusters, corrections, weights),
         )
-        informed = copy.copy(evidence)
-        informed.verdicts = _informed(evidence, attributed)
+        informed = evidence.but(verdicts=_informed(evidence, attributed))
         settled = settle(informed, options)
         settled.verdicts = informed.verdicts
     else:
@@ -43,12 +41,12 @@ def decide(evidence: Evidence, options: Options, weights: Weights | None = None)
 
 def draft(evidence: Evidence, options: Options) -> list[list[int]]:
     """The entities without the words that wait for a speaker, and so cannot fuse two of them."""
-    partial, dialogue = copy.copy(evidence), evidence.analysis.dialogue
-    partial.admitted = evidence.admitted.copy()
+    admitted, dialogue = evidence.admitted.copy(), evidence.analysis.dialogue
     for rule, *_ in evidence.verdicts:
         if isinstance(rule, FollowsTurns):
-            partial.admitted[[markable.index for markable in rule.awaits(dialogue)]] = False
-    return partition(partial, replace(options, decoder="first", min_confidence=0)).clusters
+            admitted[[markable.index for markable in rule.awaits(dialogue)]] = False
+    quick = replace(options, decoder="first", min_confidence=0)
+    return partition(evidence.but(admitted=admitted), quick).clusters
 
 
 def _informed(evidence: Evidence, attributed: Sequence[Attributed]) -> list[Verdict]:

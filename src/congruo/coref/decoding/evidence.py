@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -33,6 +33,12 @@ class Evidence:
     @cached_property
     def lookup(self) -> Lookup:
         return Lookup(self.document.text, self.analysis)
+
+    def but(self, **changes: Any) -> Evidence:
+        """A changed copy, which shares the index of wordings."""
+        changed = replace(self, **changes)
+        changed.lookup = self.lookup
+        return changed
 
     @property
     def constraints(self) -> list[Constraint[Markable, Any]]:

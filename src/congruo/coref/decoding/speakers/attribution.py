@@ -17,10 +17,11 @@ from congruo.coref.decoding.speakers.scene import Array, find_scene
 from congruo.coref.mentions.markable import Markable
 from congruo.coref.mentions.turns import Turn
 from congruo.coref.rules.base import Mask
+from congruo.coref.rules.speech import SpeakerLinks
 from congruo.coref.rules.turns import Attributed, Role
 from congruo.errors import CongruoError
 
-_PLAIN_TAG = 0.98  # the share of tags with a name that LitBank's speakers confirm
+_PLAIN_TAG = SpeakerLinks.confidence  # no speaker is surer than one whom a tag names
 _LEAST_SPEAKER, _LEAST_ADDRESSEE = 0.2, 0.3  # probabilities below which there is none
 
 
@@ -32,7 +33,7 @@ def attribute(
 ) -> list[Attributed]:
     """All turns with their people, in text order."""
     analysis, dialogue = evidence.analysis, evidence.analysis.dialogue
-    given = given_speakers(evidence, corrections)
+    given = _linked_speakers(evidence, corrections) | given_speakers(evidence, corrections)
     found = [_as_tagged(turn) for turn in dialogue.nested + dialogue.labelled]
     if dialogue.turns and not analysis.markables:
         found += map(Attributed, dialogue.turns)
@@ -49,7 +50,7 @@ def attribute(
 
 
 def _likeliest(turn: Turn, candidates: Array, pairs: Array, roster: Roster) -> Attributed:
-    """A turn with a tag always has a speaker, if only its subject."""
+    """A sure tag's subject is always the speaker, but can turn out to be another entity."""
     speakers, hearers = pairs.sum(axis=1), pairs.sum(axis=0)
     best = int(speakers[:-1].argmax())
     entity, share = int(candidates[best]), min(float(speakers[best]), _PLAIN_TAG)
@@ -66,7 +67,8 @@ def _likeliest(turn: Turn, candidates: Array, pairs: Array, roster: Roster) -> A
     if turn.tag and (own := roster.entity(turn.tag.subject)) == entity:
         speaker = Role(turn.tag.subject, share)
     elif turn.tag and turn.tag.sure:
-        identity = speaker if share > speakers[-1] else None
+        least = speakers[-1] if turn.tag.subject.pronoun else 0.5
+        identity = speaker if share > least else None
         share = share if identity else min(float(speakers[-1] + speakers[candidates == own][0]), 1)
         speaker = Role(turn.tag.subject, share)
     return Attributed(turn, speaker, addressee, identity)
@@ -81,6 +83,20 @@ def _as_tagged(turn: Turn) -> Attributed:
 
 def _corrected(found: Attributed, speaker: Markable | None) -> Attributed:
     return found._replace(speaker=speaker and Role(speaker, 1.0), identity=None)
+
+
+def _linked_speakers(evidence: Evidence, corrections: Corrections) -> dict[Turn, Markable | None]:
+    """Those whom the user has linked to the *I* of a turn without a tag."""
+    turns = evidence.analysis.dialogue.turns if corrections.must_link else []
+    says = {m: turn for turn in turns if turn.tag is None for m in turn.selves}
+    pairs = ([evidence.lookup.find(end) for end in pair] for pair in corrections.must_link if says)
+    return {
+        says[m]: others[0]
+        for pair in pairs
+        for selves, others in (pair, pair[::-1])
+        for m in selves
+        if m in says and others[0].is_third_person
+    }
 
 
 def given_speakers(evidence: Evidence, corrections: Corrections) -> dict[Turn, Markable | None]:
