@@ -126,7 +126,8 @@ def _quotation(record: Any, length: int, ids: set[int]) -> Quotation:
     confidence = float(record.get("confidence", 0))
     if not 0 <= start < end <= length:
         raise ValueError(f"the quotation at {start}:{end} is not in the text")
-    if unknown := {entity for entity in (speaker, *addressees) if entity is not None} - ids:
+    people = {entity for entity in (speaker, *addressees) if entity is not None}
+    if unknown := people - ids:
         raise ValueError(f"the quotation at {start}:{end} has the unknown entity {min(unknown)}")
     if not 0 <= confidence <= 1:
         raise ValueError("a confidence lies between 0 and 1")

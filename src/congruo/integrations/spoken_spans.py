@@ -32,6 +32,8 @@ def write(doc: Doc, resolved: Document) -> None:
     entities, spans = {entity.id: entity for entity in resolved.entities}, []
     for quotation in resolved.quotations:
         span = doc.char_span(quotation.start, quotation.end, alignment_mode="expand")
+        if span is None:
+            continue
         speaker = None if quotation.speaker is None else entities[quotation.speaker]
         people = [speaker, *(entities[number] for number in quotation.addressees)]
         firsts = (entity and entity.mentions[0] for entity in people)

@@ -11,6 +11,7 @@ from congruo.coref.decoding.settling import Options, Settlement, partition, sett
 from congruo.coref.decoding.speakers.attribution import attribute, quotations
 from congruo.coref.decoding.speakers.classifier import Weights
 from congruo.coref.decoding.verdicts import Verdict
+from congruo.coref.rules.base import Rule
 from congruo.coref.rules.turns import Attributed, FollowsTurns, Provisional
 
 
@@ -51,7 +52,8 @@ def draft(evidence: Evidence, options: Options) -> list[list[int]]:
 
 def _informed(evidence: Evidence, attributed: Sequence[Attributed]) -> list[Verdict]:
     """The verdicts with the links that follow from the turns, and without any that differ."""
-    dialogue, followed = evidence.analysis.dialogue, {}
+    dialogue = evidence.analysis.dialogue
+    followed: dict[Rule, dict[tuple[int, int], float]] = {}
     labelled = set(dialogue.labelled)  # other rules have settled these
     for rule, *_ in evidence.verdicts:
         if isinstance(rule, FollowsTurns):

@@ -80,8 +80,10 @@ def find_dialogue(analysis: Analysis) -> Dialogue:
     narrated = [True] * len(tokens)
     for first, last in (quote for turn in turns for quote in turn.quotes):
         narrated[first : last + 1] = [False] * (last + 1 - first)
-    found = (turns, nested, labelled_turns(analysis), letters, narration, narrator, epithets)
-    return Dialogue(*found, paragraphs, narrated)
+    labelled = labelled_turns(analysis)
+    return Dialogue(
+        turns, nested, labelled, letters, narration, narrator, epithets, paragraphs, narrated
+    )
 
 
 def _outermost(quotes: Sequence[Quote]) -> list[Quote]:

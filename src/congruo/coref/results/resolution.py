@@ -198,7 +198,7 @@ def _listed(evidence: Evidence, settled: Settlement, singletons: bool) -> list[l
 
 def _quotation(said: Said, place: Mapping[int, int], words: Sequence[Word]) -> Quotation:
     """`place` gives each listed markable's place among the entities."""
-    speaker = place[said.speaker] + 1 if said.speaker in place else None
+    speaker = None if said.speaker is None or said.speaker not in place else place[said.speaker] + 1
     hearers = dict.fromkeys(place[m] + 1 for m in said.addressees if m in place)
     addressees = tuple(hearer for hearer in hearers if hearer != speaker)
     start, end = words[said.first].start, words[said.last].end

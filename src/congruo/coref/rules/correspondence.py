@@ -47,8 +47,8 @@ class Letters(Rule):
     def links(self, analysis: Analysis) -> Pairs:
         for addressee, writer, body in analysis.dialogue.letters:
             pronouns = [m for m in body if m.kind != "coordination"]
-            several = addressee is not None and addressee.likely & PLURAL
-            families = ("you", "ye") if several and not addressee.names else ("you",)
+            several = addressee is not None and addressee.likely & PLURAL and not addressee.names
+            families = ("you", "ye") if several else ("you",)
             yield from _chain([m for m in pronouns if m.family == "I"], writer)
             yield from _chain([m for m in pronouns if m.family in families], addressee)
 

@@ -78,11 +78,15 @@ def _as_tagged(turn: Turn) -> Attributed:
     """A turn within another, or under a label, has its speaker beside it."""
     speaker = turn.tag.subject if turn.tag else None
     hearer = next((m for m in turn.called if m.kind == "name"), turn.listener)
-    return Attributed(turn, *(m and Role(m, _PLAIN_TAG) for m in (speaker, hearer)))
+    return Attributed(turn, _role(speaker, _PLAIN_TAG), _role(hearer, _PLAIN_TAG))
+
+
+def _role(mention: Markable | None, confidence: float) -> Role | None:
+    return None if mention is None else Role(mention, confidence)
 
 
 def _corrected(found: Attributed, speaker: Markable | None) -> Attributed:
-    return found._replace(speaker=speaker and Role(speaker, 1.0), identity=None)
+    return found._replace(speaker=_role(speaker, 1.0), identity=None)
 
 
 def _linked_speakers(evidence: Evidence, corrections: Corrections) -> dict[Turn, Markable | None]:

@@ -11,10 +11,16 @@ import numpy as np
 
 from congruo.coref.decoding.speakers.scene import Array, Scene
 
-WEIGHTS = Path(__file__).with_name("weights.npz")  # made by tools/train_speakers.py
+WEIGHTS = Path(__file__).with_name("weights.npz")  # made by tools/speakers/train.py
 # How a turn's two people can stand to those of the turn before it. The costs add up.
-TIES = ("same speaker", "was addressed", "addresses the last speaker", "same addressee")
-TIES += ("both the same", "both swapped")
+TIES = (
+    "same speaker",
+    "was addressed",
+    "addresses the last speaker",
+    "same addressee",
+    "both the same",
+    "both swapped",
+)
 Weights = Mapping[str, Any]
 
 

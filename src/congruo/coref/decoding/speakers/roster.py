@@ -41,7 +41,7 @@ class Roster:
         self._anchors: dict[int, list[int]] = {}
         self.of = labels_of(clusters)
 
-        def total(values: Sequence[float]) -> np.ndarray:
+        def total(values: Sequence[float] | np.ndarray) -> np.ndarray:
             return np.bincount(self.of, values, len(markables) + 1)
 
         gendered = analysis.language.grammatical_gender
@@ -52,7 +52,7 @@ class Roster:
         self.person = total([_personhood(m, gendered) for m in markables]) / size
         self.plural = total([_is_plural(m) for m in markables]) / size
         self.narrator = total([m.family == "I" for m in markables]) / size
-        self.sex = total(sexes) / (total(abs(sexes)) + 0.5)
+        self.sex = total(sexes) / (total(np.abs(sexes)) + 0.5)
 
     def entity(self, markable: Markable | None) -> int:
         return NOBODY if markable is None else int(self.of[markable.index])

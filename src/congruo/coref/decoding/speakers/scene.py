@@ -116,7 +116,8 @@ class _Surroundings:
             for m in (*found, *called)
         ]
         table = np.array([*sorted(rows), (0, NOBODY, 0, 0, 0, 0, 0)], np.intp)
-        places = np.searchsorted(table[:-1, 0], layout.first)[:, None] + np.arange(-_BEFORE, _AFTER)
+        nearest = np.searchsorted(table[:-1, 0], layout.first)
+        places = np.add.outer(nearest, np.arange(-_BEFORE, _AFTER))
         places[(places < 0) | (places >= len(table))] = -1
         self._word, entity, *flags = table.T[:, places]
         self._tag, self._called, self._subject, self._main, self._worded = np.array(flags, bool)
@@ -146,8 +147,8 @@ class _Surroundings:
         acts, earlier = self._main & ~self._tag, narrated & self._earlier
         firsts = (leads & acts, before & acts & (paragraph == latest), trails & acts, after & acts)
         lasts = (leads & acts, before & acts, before & self._subject, before, earlier & acts)
-        anywhere = (leads, before, before & closest, before & closest & ~self._subject)
-        anywhere += (trails & ~self._tag, after, after & ~self._subject)
+        anywhere = [leads, before, before & closest, before & closest & ~self._subject]
+        anywhere += [trails & ~self._tag, after, after & ~self._subject]
         inside = narrated & ~self._earlier & (word < layout.last[:, None])
         sums = [
             *(_only_first(mask) for mask in firsts),
@@ -238,8 +239,8 @@ def _of_the_turns(
 
 def _of_the_entities(roster: Roster, candidates: Array) -> list[Array]:
     named, narrator = roster.names > 0, roster.narrator > 0.3
-    traits = (named, ~named & ~narrator & (roster.nouns == 0), narrator, roster.size == 1)
-    traits += (roster.person, roster.plural, np.log1p(roster.size.clip(max=30)) / 3)
+    traits = [named, ~named & ~narrator & (roster.nouns == 0), narrator, roster.size == 1]
+    traits += [roster.person, roster.plural, np.log1p(roster.size.clip(max=30)) / 3]
     return [trait[candidates] for trait in traits]
 
 
