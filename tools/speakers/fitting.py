@@ -93,7 +93,7 @@ def log_totals(
     """
     tables = ((-own.clamp(-30, 30)).exp() * allowed).unbind(2)
     same = candidates[:, 1:, :, None] == candidates[:, :-1, None, :]
-    same = (same & (candidates[:, 1:, :, None] != NOBODY)).float()
+    same = (same & (candidates[:, 1:, :, None] != NOBODY)).to(own.dtype)
     stays, answers, turns_to, keeps = ((-ties[..., :4]).exp() - 1).unbind(2)
     both = (-ties[..., [0, 3, 4]].sum(2)).exp() - 1 - stays - keeps
     swapped = (-ties[..., [1, 2, 5]].sum(2)).exp() - 1 - answers - turns_to
