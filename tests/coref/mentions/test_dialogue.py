@@ -84,7 +84,7 @@ def test_titles_measures_and_lists_are_no_speech(lang, text):
     [
         ("en", '"Stop," the old man whispered.', "the old man"),
         ("en", 'Captain Bell said--\n\n"We will write now."', "Captain Bell"),
-        ("en", '"Who is there?" came Jane\'s voice.', "Jane"),
+        ("en", '"Who is there?" came Jane\'s voice.', "Jane's"),
         ("en", 'Jane took the letter, adding, "I will read it."', "Jane"),
         ("de", "»Kommst du?« fragte ihn Anna.", "Anna"),
         ("de", "»Gut«, schmunzelte der Wirt.", "der Wirt"),

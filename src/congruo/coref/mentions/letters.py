@@ -69,7 +69,7 @@ def _edges(analysis: Analysis, narration: Sequence[Markable]) -> Iterator[_Edge]
             continue
         stop = start + len(found[0].split())
         place = _place(narration, start)
-        near = [m for m in narration[place : place + 8] if m.head.index >= stop and not m.pronoun]
+        near = [m for m in narration[place : place + 8] if m.right >= stop and not m.pronoun]
         if found.re is greeting:
             edge = _greeting(start, stop, near, tokens)
         else:
