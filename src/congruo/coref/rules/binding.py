@@ -105,6 +105,11 @@ class NpBound(Binding):
 
     def exclusive(self, markables: Sequence[Markable]) -> Iterator[tuple[Markable, Markable]]:
         listed: dict[Markable, list[Markable]] = defaultdict(list)
+        second_conjunct = {
+            m: conjuncts(m.head)[0]
+            for m in markables
+            if m.kind == "coordination" and not _may_describe_one(m, self.analysis.language)
+        }
         for markable in markables:
             parent = markable.parent
             if parent is None or markable.kind in ("reflexive", "relative"):
@@ -112,7 +117,7 @@ class NpBound(Binding):
             if parent.kind != "coordination":
                 if self._is_attribute(markable, parent):
                     yield markable, parent
-            elif self._is_conjunct(markable, parent):
+            elif (second := second_conjunct.get(parent)) and self._is_conjunct(markable, second):
                 yield markable, parent
                 others = listed[parent][-_MOST_CONJUNCTS:]
                 yield from ((other, markable) for other in others if other.text != markable.text)
@@ -128,12 +133,9 @@ class NpBound(Binding):
         marked = head.child("case", "det", "poss") is not None
         return marked and parent.kind == "noun" and (markable.kind != "name" or head.rel != "nmod")
 
-    def _is_conjunct(self, markable: Markable, coordination: Markable) -> bool:
+    def _is_conjunct(self, markable: Markable, second: Token) -> bool:
         """Before a comma, the first may be what the others spell out: *the twins, Ida and Tom*."""
-        if _may_describe_one(coordination, self.analysis.language):
-            return False
-        second = conjuncts(coordination.head)[0]
-        return markable.head is not coordination.head or self._unbroken(markable.right, second.left)
+        return markable.head is not second.head or self._unbroken(markable.right, second.left)
 
 
 def _may_describe_one(coordination: Markable, language: Language) -> bool:
