@@ -1,7 +1,10 @@
+from unittest import mock
+
 import pytest
 from scripted import rules_of
 from support import analysed
 
+from congruo.coref.lang.syntax import Token
 from congruo.solve.sets import Sets
 
 RULES = rules_of()
@@ -180,3 +183,14 @@ def test_constraints_refuse_what_grammar_forbids_and_no_more(lang, text, phrases
 )
 def test_rules_link_what_grammar_decides(rule, lang, text, expected):
     assert [(a.text, b.text) for a, b in RULES[rule].links(analysed(lang, text))] == expected
+
+
+@pytest.mark.parametrize("name", ["ClauseBound", "NpBound"])
+@pytest.mark.parametrize(
+    "text", ["he " * 500, "I saw " + "a dog, " * 200 + "and a cat."], ids=["he", "list"]
+)
+def test_the_work_on_an_endless_list_grows_with_its_length_alone(name, text):
+    analysis = analysed("en", text)
+    with mock.patch.object(Token, "child", autospec=True, side_effect=Token.child) as looked:
+        RULES[name].constraint(analysis)
+    assert looked.call_count < 10 * len(analysis.markables) > 1000
