@@ -49,6 +49,21 @@ def test_speech_of_several_paragraphs_is_one_quotation():
     assert turns("en", f"{speech} said Ida.") == [([speech], "Ida")]
 
 
+def test_a_scrap_that_answers_is_speech_and_a_title_is_not():
+    asked = '"Who wrote it?" asked Tom.\n\n'
+    assert turns("en", f'{asked}"The one with the" She broke off.')[1][0] == ['"The one with the"']
+    assert len(turns("en", f'{asked}"Bleak House" lay on the table.')) == 1
+
+
+@pytest.mark.parametrize(
+    ("tag", "sure"),
+    [("offered Tom", True), ("he pointed out", True), ("and he climbed the stairs", False)],
+)
+def test_any_verb_tags_speech_whose_sentence_it_goes_on_with(tag, sure):
+    (turn,) = analysed("en", f'"We are late," {tag}.').dialogue.turns
+    assert turn.tag.sure == sure
+
+
 def test_a_missing_mark_ends_a_quotation_with_its_paragraph():
     text = 'Ida said, "I am going home.\n\nThe door closed.\n\n"Wait," said Tom.'
     assert turns("en", text) == [(['"I am going home.'], "Ida"), (['"Wait,"'], "Tom")]
@@ -84,12 +99,13 @@ def test_titles_measures_and_lists_are_no_speech(lang, text):
     [
         ("en", '"Stop," the old man whispered.', "the old man"),
         ("en", 'Captain Bell said--\n\n"We will write now."', "Captain Bell"),
-        ("en", '"Who is there?" came Jane\'s voice.', "Jane's"),
+        ("en", '"Who is there?" came Jane\'s voice.', "Jane 's"),
         ("en", 'Jane took the letter, adding, "I will read it."', "Jane"),
         ("de", "»Kommst du?« fragte ihn Anna.", "Anna"),
         ("de", "»Gut«, schmunzelte der Wirt.", "der Wirt"),
         ("de", "Paul lachte, Anna aber sagte: »Ich bleibe hier.«", "Anna"),
         ("en", '"No." Ida said that she would come.', None),
+        ("en", '"Why?" She did not answer.', None),
     ],
 )
 def test_a_tag_names_its_subject(lang, text, subject):
@@ -101,6 +117,7 @@ def test_a_tag_names_its_subject(lang, text, subject):
     [
         ("en", '"Come, Tom, sit down," said Ida.', ["Tom"]),
         ("en", '"I saw Tom today," said Ida.', []),
+        ("en", '"Well, Tuesday, if you like," said Ida.', []),
         ("en", '"Good God! you are hurt," cried Ida.', []),
         ("de", "»Jott, das ist schön, Anna«, sagte Paul.", ["Anna"]),
     ],

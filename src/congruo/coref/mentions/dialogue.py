@@ -111,6 +111,7 @@ def _turns(
         flat = paragraphs[-1] == paragraphs[0]
         resumes = near and _resumes(between, previous, before, after, flat)
         spoken = _is_speech(quote, tokens) or _is_introduced(quote, before, after, tokens)
+        spoken = spoken or (bool(turns) and _answers(quote, turns[-1], tokens, paragraphs))
         if not spoken and not (resumes and _stands_apart(quote, tokens)):
             continue
         if resumes:
@@ -168,6 +169,15 @@ def _is_speech(quote: Quote, tokens: Sequence[Token]) -> bool:
         return False  # a title that is a sentence
     has_clause = any(word.rel == "subj" for word in words) and any(w.pos in VERBS for w in words)
     return has_clause or any(word.morph.get("Person") in ("1", "2") for word in words)
+
+
+def _answers(quote: Quote, last: Turn, tokens: Sequence[Token], paragraphs: list[int]) -> bool:
+    """Within talk, even a scrap is speech if it opens the next paragraph, and is no subject."""
+    if not tokens[quote.first].opens_paragraph or quote.last - quote.first < 2:
+        return False
+    following = tokens[quote.last + 1 : quote.last + 2]
+    runs_on = any(word.form[0].islower() and not word.opens_paragraph for word in following)
+    return paragraphs[quote.first] == paragraphs[last.last] + 1 and not runs_on
 
 
 def _is_introduced(

@@ -17,7 +17,7 @@ _LONGEST_TAG = 60
 
 
 class Tag(NamedTuple):
-    """`words` is the narration that belongs to it. It is `sure` if its verb is one of speech."""
+    """`words` is the narration that belongs to it. It is `sure` if its subject surely speaks."""
 
     subject: Markable
     verb: Token
@@ -56,12 +56,16 @@ def tag_after(quote: Quote, stop: int, analysis: Analysis) -> Tag | None:
     subject = _inverted_subject(verb, clause, analysis) if inverted else _subject(clause, analysis)
     if subject is None or (not inverted and subject.head.index > verb.index):
         return None
-    if not lower and not comma and (speech.inverts or main.child("comp") or not sure):
-        return None  # a new sentence: "No!" Ida said that she would come.
+    says_more = main.child("comp") or any(t.lower in speech.negations for t in main.children)
+    if not lower and not comma and (speech.inverts or says_more or not sure):
+        return None  # a new sentence: "No!" Ida said that she would come; "Why?" Ida did not say.
     if not sure and not (inverted or comma or subject.kind == "personal"):
         return None
     speaker = _owner(subject, analysis)
-    return Tag(speaker, main, words, sure or speaker is not subject)
+    # Any verb will do where the sentence runs on: "No," offered Tom; "No," he pointed out.
+    runs_on = (lower or comma) and (inverted or subject.left == clause[0].index)
+    sure = sure or speaker is not subject or (runs_on and _may_speak(subject))
+    return Tag(speaker, main, words, sure)
 
 
 def tag_before(quote: Quote, start: int, analysis: Analysis) -> Tag | None:

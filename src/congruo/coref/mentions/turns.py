@@ -73,7 +73,7 @@ def _is_person(markable: Markable, capitals: set[str]) -> bool:
     if head.pos != "PROPN":
         return traits["person"] > 0.5
     first_name = bool(markable.first_name) or max(traits["male"], traits["female"]) > 0.9
-    is_name = head.lower in capitals or first_name
+    is_name = (head.lower in capitals or first_name) and traits["time"] < 0.5  # "Tuesday, I think"
     return is_name and (traits["person"] > 0.5 or head.entity != "place")
 
 

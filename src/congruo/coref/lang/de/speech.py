@@ -35,6 +35,7 @@ class GermanSpeech(Speech):
         "fahren fortfahren fügen hinzufügen setzen hinzusetzen ergänzen schließen".split()
     )
     utterances = frozenset("stimme ton antwort frage wort ruf bemerkung gedanke".split())
+    negations = frozenset({"nicht", "nie", "nichts"})
     latter = frozenset("dieser diese letzterer letztere".split())
     inverts = True
     greetings = (

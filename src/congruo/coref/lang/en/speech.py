@@ -37,6 +37,7 @@ class EnglishSpeech(Speech):
     utterances = frozenset(
         "voice tone reply answer response remark comment question word cry thought".split()
     )
+    negations = frozenset({"not", "n't", "n’t", "never", "nothing"})
     latter = frozenset({"latter"})
     greetings = r"(?:my )?dear(?:est)?|hi|hello|hey|good (?:morning|afternoon|evening)"
     signed_as = r"(?:ever )?your(?: (?:loving|affectionate|devoted|own))?"
