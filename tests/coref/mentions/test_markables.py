@@ -68,6 +68,9 @@ def test_phrases_and_pronouns_of_every_kind_are_found(lang, text, expected):
         ("de", "Hier gibt es keinen Bahnhof.", False),
         ("de", "Gestern hat es geschneit.", False),
         ("de", "Dann fiel es vom Tisch.", True),
+        ("en", "Now it is obvious why the bridge fell.", False),
+        ("en", "But it is doubtful if the ferry will sail.", False),
+        ("en", "But it is soft when the sun shines.", True),
     ],
 )
 def test_pleonastic_pronouns_are_no_markables(lang, text, refers):

@@ -102,6 +102,13 @@ def refusal(lang, text, *phrases):
             "Das warme Bad|Das kalte Bad",
             "Contrast",
         ),
+        (
+            "en",
+            "Boeing Chairman Mary Hill resigned.",
+            "Boeing|Boeing Chairman Mary Hill",
+            "NpBound",
+        ),
+        ("de", "Er ging Wege, die niemand kannte.", "Wege|die", None),
         ("en", "Room 12 is free. Room 14 is taken.", "Room 12|Room 14", "Contrast"),
         ("en", "My aunt called. Your aunt wrote.", "My aunt|Your aunt", "Contrast"),
         ("de", "Autor Roth schrieb. Autor Lenz las.", "Autor Roth|Autor Lenz", "Contrast"),

@@ -4,7 +4,15 @@ from __future__ import annotations
 
 import numpy as np
 
-from congruo.coref.lang.readings import ANY, COLLECTIVE, FEMININE, MASCULINE, NEUTER_PERSON, PLURAL
+from congruo.coref.lang.readings import (
+    ANY,
+    COLLECTIVE,
+    FEMININE,
+    MASCULINE,
+    NEUTER,
+    NEUTER_PERSON,
+    PLURAL,
+)
 from congruo.coref.mentions.analysis import Analysis
 from congruo.coref.mentions.markable import Markable
 from congruo.coref.rules.base import Candidates, Mask, Rule
@@ -15,10 +23,12 @@ class Agreement(Constraint[Markable, tuple[int, bool]]):
     """A set with a pronoun needs one reading that fits all: *sie* is singular for all, or plural.
 
     So does one with a man's or a woman's name. Nouns alone need not agree: *the attacks ...
-    September 11*.
+    September 11*. Whether a relative pronoun is feminine or plural is only the tagger's guess.
     """
 
     def summarise(self, mention: Markable) -> tuple[int, bool] | None:
+        if mention.kind == "relative" and not mention.readings & (MASCULINE | NEUTER):
+            return None
         named = mention.kind == "name" and mention.readings in (MASCULINE, FEMININE)
         binding = named or mention.pronoun is not None
         many = mention.kind == "noun" and mention.likely == PLURAL and mention.readings != ANY

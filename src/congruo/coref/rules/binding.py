@@ -117,6 +117,7 @@ class NpBound(Binding):
             if parent.kind != "coordination":
                 if self._is_attribute(markable, parent):
                     yield markable, parent
+                yield from ((markable, person) for person in _affiliates(markable))
             elif (second := second_conjunct.get(parent)) and self._is_conjunct(markable, second):
                 yield markable, parent
                 others = listed[parent][-_MOST_CONJUNCTS:]
@@ -136,6 +137,18 @@ class NpBound(Binding):
     def _is_conjunct(self, markable: Markable, second: Token) -> bool:
         """Before a comma, the first may be what the others spell out: *the twins, Ida and Tom*."""
         return markable.head is not second.head or self._unbroken(markable.right, second.left)
+
+
+def _affiliates(name: Markable) -> Iterator[Markable]:
+    """The title and the person after the name of a firm or a place: *Ohio Senator Ida Hill*."""
+    title, head = name.parent, name.head
+    is_person = head.entity == "person" or name.traits["person"] > 0.3
+    if name.kind != "name" or head.rel != "compound" or is_person:
+        return
+    if title and title.traits["person"] > 0.8 and title.head.entity != "person":
+        yield title
+        if title.head.rel == "compound" and title.parent and title.parent.head.entity == "person":
+            yield title.parent
 
 
 def _may_describe_one(coordination: Markable, language: Language) -> bool:

@@ -34,7 +34,11 @@ from congruo.coref.rules.turns import TURNS
 
 Rules = Sequence[Rule]
 # With their evidence among its features, a network beats these on the dev sets.
-_LEARNABLE = frozenset({"relative", "reflexive", "apposition", "name", "likely-agreement"})
+_LEARNABLE = frozenset(
+    {"relative", "reflexive", "apposition", "name", "likely-agreement", "indefinite"}
+)
+# A corpus's words come without paragraphs, and there it beats those that follow the turns too.
+_LEARNABLE_IN_CORPORA = _LEARNABLE | {rule.name for rule in TURNS}
 
 
 @dataclass(frozen=True)
@@ -46,7 +50,8 @@ class Scheme:
     singletons: bool = False  # the corpus marks them, so a model can learn what they are
     prepositions: bool = False  # inside the span
     clauses: bool = True  # relative clauses and appositions inside the span
-    learnable: frozenset[str] = _LEARNABLE  # rules that a model does without once it has learned it
+    # The rules that a model does without once it has learned the scheme.
+    learnable: frozenset[str] = _LEARNABLE_IN_CORPORA
 
     def admits(self, markable: Markable) -> bool:
         """Tell whether a markable can be a mention."""
@@ -95,6 +100,7 @@ SCHEMES = {
             *CAST,
         ),
         clauses=False,
+        learnable=_LEARNABLE,
     ),
     "gum": Scheme((NoRelatives(),), (*_PLAIN, _POSSESSIVES), singletons=True),
     "ontonotes": Scheme((NoRelatives(),), (*_PLAIN, _POSSESSIVES)),

@@ -12,7 +12,7 @@ from congruo.coref.lang.en.phrasing import EnglishPhrasing
 from congruo.coref.lang.en.speech import EnglishSpeech
 from congruo.coref.lang.en.writing import WRITING
 from congruo.coref.lang.readings import ANY, COLLECTIVE, FEMININE, HUMAN, MASCULINE, NEUTER, PLURAL
-from congruo.coref.lang.syntax import Token, promote_object
+from congruo.coref.lang.syntax import VERBS, Token, promote_object
 
 _RELATIONS = {
     dep: rel
@@ -135,6 +135,8 @@ class English(Language):
                 return True
         # "It is hard to see the point", but not "It is hard to see".
         adjective = verb.lemma == "be" and predicate is not None and predicate.pos == "ADJ"
+        if adjective and any(c.index > verb.index and _asks(c) for c in verb.children):
+            return True
         judging = predicate is not None and predicate.lower in words.JUDGING
         infinitives = [clause for clause in clauses if clause.tag == "VB"]
         return adjective and any(judging or c.child("obj", "comp") for c in infinitives)
@@ -165,6 +167,21 @@ class English(Language):
 
     def stem(self, token: Token) -> str:
         return token.lemma.removesuffix(".")
+
+
+def _asks(clause: Token) -> bool:
+    """An indirect question, as in *It is obvious why*. A clause of time has no future tense."""
+    if clause.rel not in ("comp", "advcl") or clause.pos not in VERBS:
+        return False
+    opener = clause
+    while (
+        first := min(opener.children, key=lambda t: t.index, default=opener)
+    ).index < opener.index:
+        opener = first
+    future = any(child.rel == "aux" and child.lemma == "will" for child in clause.children)
+    return opener.lower in ("why", "how", "what", "who", "whose") or (
+        future and opener.lower in ("when", "if")
+    )
 
 
 def _has_article(token: Token) -> bool:
