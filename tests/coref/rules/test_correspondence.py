@@ -53,6 +53,16 @@ def test_a_name_that_the_narrator_uses_is_someone_elses():
             "Lind",
         ),
         ("en", "Hello team, I am off. Can you cover?\n\nCheers, Bob", "you", "team", "I am", "Bob"),
+        ("en", "Hi Ada,\nI sent you the file.\nPeter", "you", "Ada", "I sent", "Peter"),
+        ("en", "> Hi Ada,\n> I sent you the file.\n> Peter", "you", "Ada", "I sent", "Peter"),
+        (
+            "en",
+            "Dear Tom,\n\nI miss you.\n\nYour loving niece,\nAmy",
+            "you",
+            "Tom",
+            "I miss",
+            "Amy",
+        ),
         ("de", "Liebe Anna,\n\nich danke dir sehr.\n\nDein Paul", "dir", "Anna", "ich", "Paul"),
         (
             "de",
@@ -82,6 +92,20 @@ def test_each_mail_of_a_thread_has_its_own_writer():
 def test_an_unsigned_letters_writer_is_not_its_addressee():
     text = "Dear Tom,\n\nI am well. The weather is fine. The dog is old. Are you well?"
     assert not same(scripted("en", {("you", "I"): 0.9})(text), "I am", "you")
+
+
+def test_the_we_of_a_letter_is_not_its_addressee():
+    text = "Dear Customer,\n\nWe thank you.\n\nRegards,\nFenwick Ltd"
+    assert not same(scripted("en", {("We", "Customer"): 0.9})(text), "We", "you")
+
+
+def test_a_signers_name_is_without_the_closing():
+    document = scripted("de")("Lieber Jonas,\n\nich komme bald.\n\nDeine Marie")
+    assert document.entities[-1].name == "Marie"
+
+
+def test_an_addressees_name_is_without_the_greeting():
+    assert scripted("en")("Hi Priya,\nI sent you the file.\nMark").entities[0].name == "Priya"
 
 
 def test_thanks_to_someone_are_no_signature():

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from congruo.coref.lang.syntax import VERBS, Token
 from congruo.coref.mentions.markable import Markable
+from congruo.coref.mentions.quotations import STOPS
 
 if TYPE_CHECKING:
     from congruo.coref.mentions.analysis import Analysis
@@ -45,8 +46,20 @@ def find_letters(analysis: Analysis, narration: Sequence[Markable]) -> list[Lett
         if stop - start <= _LONGEST and (opening.greets or not closing.greets):
             body = narration[_place(narration, start) : _place(narration, stop)]
             addressee = opening.person if opening.greets else None
-            letters.append(Letter(addressee, None if closing.greets else closing.person, body))
+            writer = _bare_signature(body, stop, analysis) if closing.greets else closing.person
+            letters.append(Letter(addressee, writer, body))
     return letters
+
+
+def _bare_signature(body: Sequence[Markable], stop: int, analysis: Analysis) -> Markable | None:
+    """A person's name alone on the last line, below a finished sentence."""
+    tokens = analysis.parse.tokens
+    name = next((m for m in reversed(body) if m.parent is None), None)
+    if name is None or name.kind != "name" or name.determiner != "none":
+        return None
+    alone = tokens[name.left].opens_line and name.right + 1 == stop
+    is_person = name.first_name or name.head.entity == "person" or name.traits["person"] > 0.5
+    return name if alone and is_person and tokens[name.left - 1].form in STOPS else None
 
 
 def _place(markables: Sequence[Markable], word: int) -> int:
@@ -97,6 +110,9 @@ def _signature(
     """A closing, and then a name that ends its line. *Thanks, Tom!* is said to Tom instead."""
     if not near or start == 0 or (name := near[0]).left > stop + 2:
         return None
+    if name.kind != "name" and name.traits["person"] > 0.5:  # Your loving niece, Amy
+        named = (m for m in near if m.kind == "name" and 0 < m.left - name.head.index <= 2)
+        name = next(named, name)
     below = any(token.opens_line for token in tokens[stop : name.head.index + 1])
     rest = range(name.head.index + 1, min(name.head.index + _LONGEST_NAME, len(tokens)))
     end = next((k for k in rest if tokens[k].opens_line), rest.stop)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 
@@ -91,7 +92,7 @@ class NameWords:
 
     def _acts_as_name(self, token: Token) -> bool:
         """A noun for a person, or an unknown one, with no article: *Schulze schwieg*."""
-        if token.pos != "NOUN" or not self._may_be_person(token.form):
+        if token.pos != "NOUN" or not self.may_be_person(token.form):
             return False
         if self._follows_title(token):
             return not self._lexicon.row(token.form)
@@ -99,7 +100,7 @@ class NameWords:
         singular = verb is not None and verb.morph.get("Number") == "Sing"
         return token.rel == "subj" and singular and not token.children
 
-    def _may_be_person(self, word: str) -> bool:
+    def may_be_person(self, word: str) -> bool:
         row = self._lexicon.row(word, compounds=True)
         return not row or bool(self._lexicon.traits[row, _PERSON] > 0.5)
 
@@ -116,6 +117,8 @@ class NameWords:
     def _names_here(self, token: Token, is_name: bool) -> bool:
         if token.initial and self._lower_case[token.lower] and token.pos not in NOUNS:
             return False  # Will you come?
+        if token.initial and re.fullmatch(self._language.speech.greetings, token.lower):
+            return False  # Hi Priya
         if is_name:
             return token.pos not in ("PRON", "DET", "PUNCT", "NUM") or not token.initial
         if token.lower in self._people.kin or not self._follows_title(token):

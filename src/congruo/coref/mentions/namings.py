@@ -278,6 +278,11 @@ class Namings:
             if not naming.family:
                 uses[naming.words].append(markable)
         sure = {words for words, markables in uses.items() if self._is_person(words, markables)}
+        ends = {
+            m for letter in analysis.dialogue.letters for m in (letter.addressee, letter.writer)
+        }
+        written = (words for words, markables in uses.items() if not ends.isdisjoint(markables))
+        sure.update(words for words in written if all(map(self.words.may_be_person, words)))
         parts = {word for words in sure for word in words}
         shortened = {
             words

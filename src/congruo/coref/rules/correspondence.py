@@ -67,7 +67,7 @@ class Correspondents(Values):
             markable: (number, markable.family)
             for number, letter in enumerate(letters)
             for markable in letter.body
-            if markable.family in ("I", "you")
+            if markable.family in ("I", "we", "you")
         }
 
     def summarise(self, mention: Markable) -> dict[int, str] | None:
