@@ -23,6 +23,8 @@ def name_of(lang, text, *words):
         ("de", "Sie dankte dem alten Herrn Kowalski.", "Kowalski", "Herr Kowalski"),
         ("de", "Sie fand Martins alten Mantel.", "Martins", "Martin"),
         ("de", "Die Bäckerin Helene Brandt lachte.", "Brandt", "Helene Brandt"),
+        ("de", "Der Schmied Karl Vogt lachte.", "Vogt", "Karl Vogt"),
+        ("de", "Die Firma Karl Vogt zahlte.", "Vogt", None),
         ("en", "Poor Mrs Dale wept. Nobody asked Mrs Dale why.", "Dale", "Mrs Dale"),
         ("en", "Senator Ida Roth spoke. Roth left. Then Ms Roth came back.", "Roth", "Ida Roth"),
         ("en", "Sir Hugh Vane rode up. Sir Hugh was cross.", "Hugh", "Sir Hugh Vane"),

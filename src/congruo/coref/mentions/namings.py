@@ -315,7 +315,7 @@ class Namings:
         types = Counter(markable.head.entity for markable in markables)
         if len(words) > 1 and self.words.is_place(words[-1]) and not first_name:
             return False
-        if 2 * types["person"] >= len(markables):
+        if 2 * (types["person"] + sum(map(self._follows_a_calling, markables))) >= len(markables):
             return True
         if first_name and len(markables) > 4 and any(m.role == "subj" for m in markables):
             return not self._is_located(markables, 0.1)
@@ -326,6 +326,13 @@ class Namings:
         acting = any(m.head.pos != "PROPN" and m.role == "subj" for m in markables)
         personal = (first_name and len(words) < 3) or (acting and self._people.capital_nouns)
         return personal and 3 * bare >= len(markables) > 2 * (types["place"] + types["group"])
+
+    def _follows_a_calling(self, markable: Markable) -> bool:
+        """The head is a word for a person, and no part of the name: *der Schmied Karl Vogt*."""
+        named = any(
+            part.entity == "person" for part in markable.head.children if part.rel == "name"
+        )
+        return named and not markable.head.entity and markable.traits["person"] > 0.5
 
     def _speaks(self, markable: Markable) -> bool:
         """It is the subject of a tag, right after a quotation: *"No," said Poirot*."""
