@@ -34,3 +34,9 @@ def name_of(lang, text, *words):
 )
 def test_a_person_has_a_clean_name_and_nothing_else_has_one(lang, text, word, name):
     assert name_of(lang, text, word) == name
+
+
+def test_a_first_name_that_falls_once_in_a_family_is_left_out():
+    rest = "Hugh Vane rode on." + " Vane stayed." * 5
+    assert name_of("en", rest, "Vane") == "Hugh Vane"
+    assert name_of("en", f"The Vanes came. {rest}", "Vane") == "Vane"

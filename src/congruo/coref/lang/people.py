@@ -13,6 +13,7 @@ from congruo.coref.lang.syntax import Token
 # What users type in a list of names, whatever the language of their text.
 GENERATION = re.compile(r"[JS]r\.?|[IVX]+\.?")
 GENITIVE_MARK = re.compile(r"\s*['’]s?$")
+_WITHOUT_UMLAUT = str.maketrans("äöü", "aou")
 
 
 class Honorific(NamedTuple):
@@ -88,6 +89,18 @@ class People:
     def honorific(self, token: Token) -> Honorific | None:
         """What a word means before a name."""
         return self.honorifics.get(token.lower.rstrip("."))
+
+    def is_pet_name(self, pet: str, name: str) -> bool:
+        """By the list, or by an ending: *Evie*, *Gretchen*. Both are in lower case."""
+        if name in self.nicknames.get(pet, ()):
+            return True
+        for ending in self.pet_endings:
+            stem = pet.removesuffix(ending)
+            if stem != pet and pet != name and len(stem) > 1:
+                stem = stem.translate(_WITHOUT_UMLAUT) if not name.startswith(stem) else stem
+                stem = stem[:-1] if stem[-1] == stem[-2] and not name.startswith(stem) else stem
+                return name.startswith(stem) and len(stem) + len(ending) > 3
+        return False
 
     def sex_by_article(self, head: Token) -> int:
         """The sex that the article of a name shows."""

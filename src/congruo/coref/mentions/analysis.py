@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+import weakref
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from functools import cached_property
-from typing import Any
+from functools import cached_property, wraps
+from typing import Any, TypeVar
 
 from congruo.coref.lang.base import Language
 from congruo.coref.lang.lexicon import Lexicon
@@ -23,6 +24,8 @@ from congruo.coref.mentions.markables import (
 )
 from congruo.coref.mentions.voices import Label, Voice, find_labels, find_voices
 from congruo.coref.parsing.parser import Parse
+
+T = TypeVar("T")
 
 
 @dataclass
@@ -59,6 +62,20 @@ class Analysis:
     def __setstate__(self, state: dict[str, Any]) -> None:
         retie(state["parse"].tokens, state.pop("ties"))
         vars(self).update(state)
+
+
+def once_per_document(work: Callable[[Analysis], T]) -> Callable[[Analysis], T]:
+    """Keep a result as long as its analysis lives. It must not refer to that analysis."""
+    results: dict[int, T] = {}
+
+    @wraps(work)
+    def cached(analysis: Analysis) -> T:
+        if id(analysis) not in results:
+            results[id(analysis)] = work(analysis)
+            weakref.finalize(analysis, results.pop, id(analysis), None)
+        return results[id(analysis)]
+
+    return cached
 
 
 def analyse(

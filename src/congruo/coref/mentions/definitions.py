@@ -12,9 +12,8 @@ from typing import NamedTuple
 
 from congruo.coref.lang.readings import PLURAL
 from congruo.coref.lang.syntax import Token
-from congruo.coref.mentions.analysis import Analysis
+from congruo.coref.mentions.analysis import Analysis, once_per_document
 from congruo.coref.mentions.markable import Markable
-from congruo.coref.mentions.namings import once_per_document
 
 _QUOTES = frozenset("\"“”„«»‘’‚'")
 _OPENERS = frozenset(["(", ",", "-", "–", "—", "--"])

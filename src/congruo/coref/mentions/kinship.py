@@ -7,9 +7,9 @@ from typing import NamedTuple
 from congruo.coref.lang.people import Kin
 from congruo.coref.lang.readings import HUMAN
 from congruo.coref.lang.syntax import subject_of
-from congruo.coref.mentions.analysis import Analysis
+from congruo.coref.mentions.analysis import Analysis, once_per_document
 from congruo.coref.mentions.markable import Markable
-from congruo.coref.mentions.namings import namings, once_per_document
+from congruo.coref.mentions.namings import namings
 
 _LOOK_BACK = 25  # markables
 

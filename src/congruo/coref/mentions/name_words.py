@@ -7,6 +7,7 @@ from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 
 from congruo.coref.lang.lexicon import TRAITS
+from congruo.coref.lang.people import GENITIVE_MARK
 from congruo.coref.lang.readings import FEMININE, HUMAN, MASCULINE
 from congruo.coref.lang.syntax import NOUNS, Token
 from congruo.coref.mentions.analysis import Analysis
@@ -34,7 +35,7 @@ class NameWords:
         names.update(
             word
             for word, tokens in uses.items()
-            if not lower.isdisjoint(self._people.nicknames.get(word.lower(), ()))
+            if self._is_pet_name(word, lower)
             and any(not token.initial and not token.child("det") for token in tokens)
         )
         self._bases: dict[Token, str] = {}
@@ -69,6 +70,15 @@ class NameWords:
     def is_place(self, word: str) -> bool:
         """Tell whether the lexicon has the word as a place, or a kind of place."""
         return bool(self._lexicon.traits[self._lexicon.row(word), _PLACE] > 0.5)
+
+    def _is_pet_name(self, word: str, names: set[str]) -> bool:
+        """Of one of these names. *Märchen* has the look of one, but is no word for a person."""
+        people, pet = self._people, word.lower()
+        if not names.isdisjoint(people.nicknames.get(pet, ())):
+            return True
+        if not pet.endswith(people.pet_endings) or self.sex(word) == HUMAN:
+            return False
+        return pet not in people.anybody and any(people.is_pet_name(pet, name) for name in names)
 
     def _is_name(self, word: str, tokens: Sequence[Token]) -> bool:
         people = self._people
@@ -149,7 +159,8 @@ class NameWords:
 
 
 def _bare(form: str) -> str:
-    return form.rstrip("'’_")
+    """Older German has *Anna's*, and the tokeniser keeps that and *Sie's* whole."""
+    return GENITIVE_MARK.sub("", form.rstrip("'’_"))
 
 
 def _is_subject(token: Token) -> bool:

@@ -2,20 +2,19 @@
 
 from __future__ import annotations
 
-import weakref
 from collections import Counter, defaultdict
-from collections.abc import Callable, Sequence
-from functools import wraps
-from typing import NamedTuple, TypeVar
+from collections.abc import Sequence
+from functools import cached_property
+from typing import NamedTuple
 
 from congruo.coref.lang.people import Honorific
 from congruo.coref.lang.readings import FEMININE, HUMAN, MASCULINE
 from congruo.coref.lang.syntax import NOUNS, Token
-from congruo.coref.mentions.analysis import Analysis
+from congruo.coref.mentions.analysis import Analysis, once_per_document
+from congruo.coref.mentions.definitions import find_definitions
 from congruo.coref.mentions.markable import Markable
 from congruo.coref.mentions.name_words import NameWords
 
-T = TypeVar("T")
 _LONGEST_NAME = 6  # words
 
 
@@ -31,25 +30,12 @@ class Naming(NamedTuple):
     printed_titles: str
 
 
-def once_per_document(work: Callable[[Analysis], T]) -> Callable[[Analysis], T]:
-    """Keep a result as long as its analysis lives. It must not refer to that analysis."""
-    results: dict[int, T] = {}
-
-    @wraps(work)
-    def cached(analysis: Analysis) -> T:
-        if id(analysis) not in results:
-            results[id(analysis)] = work(analysis)
-            weakref.finalize(analysis, results.pop, id(analysis), None)
-        return results[id(analysis)]
-
-    return cached
-
-
 class Namings:
     """A document's names.
 
     `of` has the markables that are names, of anything, and `personal` the words of those that
-    name people. `inner` are markables within a name: *Wedell* in *Herr von Wedell*.
+    name people. `inner` are markables within a name: *Wedell* in *Herr von Wedell*. A contract's
+    defined `terms` are no names, since each stands for a party that has one.
     """
 
     def __init__(self, analysis: Analysis) -> None:
@@ -58,9 +44,11 @@ class Namings:
         self._language = analysis.language
         self.of: dict[Markable, Naming] = {}
         self.inner: list[Markable] = []
+        self.terms = {use for found in find_definitions(analysis) for use in found.uses}
+        self._types: dict[Markable, str] = {}  # by the recogniser
         taken: set[int] = set()
         for markable in analysis.markables:
-            if markable.pronoun or markable.kind == "coordination":
+            if markable.pronoun or markable.kind == "coordination" or markable in self.terms:
                 continue
             if (anchor := self._anchor(markable)) is None:
                 continue
@@ -74,6 +62,7 @@ class Namings:
             elif last - first < _LONGEST_NAME:
                 taken.add(first)
                 self.of[markable] = self._read(markable, first, last)
+                self._types[markable] = markable.head.entity or anchor.entity
         self.personal = self._personal(analysis)
         self._seats = self._titled_places()
         full = {n.words for n in self.of.values() if n.words[1:] and n.words in self.personal}
@@ -92,6 +81,14 @@ class Namings:
     def is_shared(self, naming: Naming) -> bool:
         """Tell whether both a man and a woman bear this name with a title."""
         return self._titled >= {(naming.words, MASCULINE), (naming.words, FEMININE)}
+
+    def names_family(self, surname: str) -> bool:
+        """Tell whether the text has it in the plural: *the Musgroves*."""
+        return surname + self._people.family_ending in self._determined
+
+    @cached_property
+    def _determined(self) -> set[str]:
+        return {token.form for token in self._tokens if token.child("det")}
 
     def is_surname(self, naming: Naming) -> bool:
         """Tell whether a name is a surname alone, with any title."""
@@ -312,7 +309,10 @@ class Namings:
             return False
         if sum(map(self._speaks, markables)) >= 2:
             return True
-        types = Counter(markable.head.entity for markable in markables)
+        indefinite = sum(markable.determiner == "indefinite" for markable in markables)
+        if not first_name and indefinite >= max(3, len(markables) / 3):
+            return False  # a common noun that the tagger does not know
+        types = Counter(self._types[markable] for markable in markables)
         if len(words) > 1 and self.words.is_place(words[-1]) and not first_name:
             return False
         if 2 * (types["person"] + sum(map(self._follows_a_calling, markables))) >= len(markables):

@@ -9,6 +9,8 @@ from congruo.coref.mentions.analysis import Analysis
 from congruo.coref.mentions.markable import Markable
 from congruo.coref.mentions.namings import Naming, Namings, namings
 
+_BY_SURNAME = 5  # uses, which show that someone goes by it
+
 
 def person_name(members: Sequence[Markable], analysis: Analysis) -> str | None:
     """The name of an entity that is a named person, in the nominative; for any other, None.
@@ -23,7 +25,7 @@ def person_name(members: Sequence[Markable], analysis: Analysis) -> str | None:
     commonest = Counter(word for n in found.values() for word in n.words).most_common(1)[0][0]
     uses = Counter(naming.words for naming in found.values())
     fullest = max(
-        (naming for naming in found.values() if commonest in naming.words),
+        (n for n in found.values() if commonest in n.words and not _is_doubtful(n, uses, names)),
         key=lambda naming: (_is_full(naming, names), uses[naming.words], len(naming.printed)),
     )
     if title := _title(fullest, list(found.values()), names):
@@ -36,6 +38,13 @@ def person_name(members: Sequence[Markable], analysis: Analysis) -> str | None:
 
 def _is_full(naming: Naming, names: Namings) -> bool:
     return len(naming.words) > 1 and not names.is_wife(naming)
+
+
+def _is_doubtful(naming: Naming, uses: Counter[tuple[str, ...]], names: Namings) -> bool:
+    """In a family, a first name that falls once may be that of a relative."""
+    first, surname = naming.words[0], naming.words[-1]
+    once = sum(count for words, count in uses.items() if first in words) == 1
+    return once and uses[surname,] >= _BY_SURNAME and names.names_family(surname)
 
 
 def _spelling(name: Naming, all_uses: Sequence[Naming], titled: bool) -> str:

@@ -39,6 +39,8 @@ def find_characters(
             name = name if _names(own, analysis) else analysis.language.people.narrator
         elif naming is None or (is_long and not speaks and (naming.speaker or bearers[name])):
             listed = False  # "my mother" will be someone who has a name
+        elif is_long and naming.speaker and naming.speaker.voice:
+            listed = False  # and "your mother" tells a book's reader nothing
         else:
             listed = _is_character(entity, own, speaks, analysis)
         if not listed:
@@ -113,7 +115,8 @@ def _is_someone(uses: Sequence[Markable], speaks: bool, analysis: Analysis) -> b
     found = [names.of[use] for use in uses]
     if all(len(naming.printed.strip(".")) == 1 and not naming.titles for naming in found):
         return False
-    if any(naming.titles or names.words.sex(naming.words[0]) != HUMAN for naming in found):
+    bare = [names.of[use].words[0] for use in uses if use.determiner == "none"]
+    if any(naming.titles for naming in found) or any(names.words.sex(w) != HUMAN for w in bare):
         return True
     return sum(use.role == "subj" for use in uses) >= (2 if speaks else 3)
 

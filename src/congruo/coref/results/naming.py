@@ -180,4 +180,9 @@ def _best(members: Sequence[Markable]) -> Markable | None:
     phrases = [m for m in members if can_name(m)]
     alike = (m for m in phrases if m.stem == phrases[0].stem)
     # A headline drops the article, and a genitive has an ending to undo.
-    return max(alike, key=lambda m: (m.determiner != "none", m.role != "poss"), default=None)
+    return max(alike, key=lambda m: (m.determiner != "none", not _is_genitive(m)), default=None)
+
+
+def _is_genitive(mention: Markable) -> bool:
+    """The tagger can be right where the parser is wrong."""
+    return mention.role == "poss" or mention.head.morph.get("Case") == "Gen"

@@ -63,9 +63,9 @@ def _extent(document: Document, chapter: int | None) -> tuple[int, int]:
 
 def _talks(quotations: Sequence[Quotation], names: Mapping[int, str]) -> Iterator[tuple[str, str]]:
     for quotation in quotations:
-        for addressee in quotation.addressees:
-            if quotation.speaker in names and addressee in names and addressee != quotation.speaker:
-                yield names[quotation.speaker], names[addressee]
+        if (speaker := quotation.speaker) is not None and speaker in names:
+            others = (one for one in quotation.addressees if one in names and one != speaker)
+            yield from ((names[speaker], names[other]) for other in others)
 
 
 def _meetings(

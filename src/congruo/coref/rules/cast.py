@@ -89,7 +89,8 @@ class Sexes(Constraint[Markable, tuple[int, int]]):
         if mention.kind == "coordination" or mention.likely == PLURAL or head.child("name"):
             return HUMAN
         if word := self._people.kin.get(head.lower) or self._people.honorific(head):
-            return word.sex if traits["person"] > 0.5 else HUMAN
+            confirmed = max(traits["male"], traits["female"]) >= _SURE and mention.kind == "name"
+            return word.sex if traits["person"] > 0.5 or confirmed else HUMAN
         if mention.kind != "noun" or traits["person"] < _SURE:
             return HUMAN
         male, female = traits["male"] >= _SURE, traits["female"] >= _SURE
@@ -120,7 +121,7 @@ class Relatives(Rule):
                 key = (cast.of[owner], kin.relation)
                 if key in latest:
                     yield phrase, latest[key]
-                elif cast.is_long and (named := _named_relative(key[0], kin, cast)):
+                elif named := _named_relative(key[0], kin, cast):
                     yield phrase, named.uses[0]
                 latest[key] = phrase
 
@@ -179,7 +180,7 @@ class Families(Constraint[Markable, tuple[set[Surnames], set[Surnames]]]):
 def _named_relative(owner: Figure, kin: Kin, cast: Casting) -> Figure | None:
     """The parent that the names show, or the Mrs of a Mr and the Mr of a Mrs."""
     if kin.relation in ("father", "mother"):
-        return cast.parent(owner, kin.sex)
+        return cast.parent(owner, kin.sex) if cast.is_long else None
     ours, theirs = ("plain", "married") if kin.relation == "wife" else ("married", "plain")
     surnames = _titled_surnames(owner, ours) if kin.relation != "parents" else set()
     spouses = (
@@ -189,7 +190,10 @@ def _named_relative(owner: Figure, kin: Kin, cast: Casting) -> Figure | None:
 
 
 def _titled_surnames(figure: Figure, kind: str) -> set[str]:
-    return {f.words[0] for f in figure.forms if f.surname and kind in f.kinds and f.narrated}
+    """An article can stand for the title: *die Schulze*."""
+    sex = FEMININE if kind == "married" else MASCULINE
+    narrated = (form for form in figure.forms if form.surname and form.narrated)
+    return {f.words[0] for f in narrated if (kind in f.kinds if f.titles else f.sex == sex)}
 
 
 def _unrelated(a: Relative, b: Relative, cast: Casting) -> bool:

@@ -12,9 +12,9 @@ from math import inf, sqrt
 
 from congruo.coref.lang.people import Honorific
 from congruo.coref.lang.readings import HUMAN
-from congruo.coref.mentions.analysis import Analysis
+from congruo.coref.mentions.analysis import Analysis, once_per_document
 from congruo.coref.mentions.markable import Markable
-from congruo.coref.mentions.namings import namings, once_per_document
+from congruo.coref.mentions.namings import namings
 from congruo.coref.rules.company import Company
 from congruo.coref.rules.name_clusters import NameClusters, distance
 from congruo.coref.rules.name_forms import Form, differ
@@ -119,7 +119,7 @@ class Casting:
         """For each short form, the others who bear it as rightly as the one who got it."""
         steps: dict[Form, float] = {}
         for short, full, step in sorted(self._names.pairs, key=lambda pair: pair.step):
-            if self._figure_of[short] is self._figure_of[full] and full.is_full:
+            if self._figure_of[short] is self._figure_of[full] and (full.is_full or short.is_bare):
                 steps.setdefault(short, step)
         rivals: dict[Form, list[Figure]] = defaultdict(list)
         for short, full, step in self._names.pairs:
@@ -226,17 +226,28 @@ def _by_scene(
 ) -> Iterator[tuple[Markable, Figure]]:
     """*Miss Elliot* is now one sister and now the other, unless it is someone's usual name.
 
-    It counts for less that a leading figure has just been named.
+    It is the eldest's in the narration, and wherever she is present. And it counts for less that a
+    leading figure has just been named.
     """
     rivals = [rival for rival in rivals if len(rival.uses) >= 2 * _ESTABLISHED]
     if not (rivals and short.titles) or 3 * len(short.uses) > len(own.uses):
         return
     doubtful = set(short.uses)
     sure = {figure: [u for u in figure.uses if u not in doubtful] for figure in (own, *rivals)}
+    younger = {figure: "unmarried" in short.kinds and _is_younger(figure) for figure in sure}
+    elder = [figure for figure in sure if not younger[figure]]
     for use in short.uses:
         gaps = {figure: _since(uses, use) for figure, uses in sure.items()}
-        if present := [figure for figure, gap in gaps.items() if gap < _SCENE]:
-            yield use, min(present, key=lambda figure: gaps[figure] * sqrt(len(sure[figure])))
+        if len(elder) == 1 and not use.voice:
+            yield use, elder[0]
+        elif present := [figure for figure, gap in gaps.items() if gap < _SCENE]:
+            yield use, min(present, key=lambda f: (younger[f], gaps[f] * sqrt(len(sure[f]))))
+
+
+def _is_younger(sister: Figure) -> bool:
+    """All but the eldest have a first name after *Miss*."""
+    forms = (form for form in sister.forms if "unmarried" in form.kinds and not form.surname)
+    return sum(len(form.uses) for form in forms) >= _ESTABLISHED
 
 
 def _to_children(short: Form, children: Sequence[Figure]) -> Iterator[tuple[Markable, Figure]]:

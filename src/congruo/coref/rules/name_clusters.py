@@ -14,7 +14,7 @@ from congruo.coref.mentions.analysis import Analysis
 from congruo.coref.mentions.kinship import relatives
 from congruo.coref.mentions.markable import Markable
 from congruo.coref.rules.company import Company
-from congruo.coref.rules.name_forms import Form, conflict, is_pet_name, name_forms
+from congruo.coref.rules.name_forms import Form, conflict, name_forms
 from congruo.solve.constraints import Constraint
 from congruo.solve.partition import cluster
 
@@ -139,9 +139,9 @@ class NameClusters:
         if short.is_bare:
             titled = any(f.sex == FEMININE and f.surname for f in self._bearers[word])
             return _WOMANS_SURNAME if titled and full.sex == FEMININE else _SURNAME
-        if not full.is_full or short.titles & full.titles:
-            return _FIRST_NAME
-        return _MISS if "unmarried" in short.kinds else _TITLED
+        if full.is_full and "unmarried" in short.kinds:
+            return _MISS  # a Miss Anne Elliot has no better claim: she is a younger sister
+        return _FIRST_NAME if not full.is_full or short.titles & full.titles else _TITLED
 
     def _is_namesake(self, first_name: Form, full: Form) -> bool:
         """A name that is dropped once or twice is not that of a leading figure.
@@ -170,7 +170,7 @@ class NameClusters:
             if any(form.is_full for form in forms):
                 continue
             options = {*self._people.nicknames.get(pet, ()), *by_initial[pet[0]][:_MOST_BEARERS]}
-            names = [n for n in options & first_names.keys() if is_pet_name(pet, n, self._people)]
+            names = [n for n in options & first_names.keys() if self._people.is_pet_name(pet, n)]
             if len(names) == 1 or (names and pet in self._people.nicknames):
                 for name in sorted(names):
                     yield from (

@@ -118,20 +118,4 @@ def same_first_name(a: str, b: str, people: People) -> bool:
     short, long = sorted((a, b), key=len)
     initial = len(short.rstrip(".")) == 1 and short[0] == long[0]
     clipped = len(short) > 2 and long.startswith(short)
-    return a == b or initial or clipped or is_pet_name(a, b, people) or is_pet_name(b, a, people)
-
-
-def is_pet_name(pet: str, name: str, people: People) -> bool:
-    """By the language's list, or by an ending: *Evie*, *Gretchen*."""
-    if name in people.nicknames.get(pet, ()):
-        return True
-    for ending in people.pet_endings:
-        stem = pet.removesuffix(ending)
-        if stem != pet and pet != name and len(stem) > 1:
-            stem = stem.translate(_WITHOUT_UMLAUT) if not name.startswith(stem) else stem
-            stem = stem[:-1] if stem[-1] == stem[-2] and not name.startswith(stem) else stem
-            return name.startswith(stem) and len(stem) + len(ending) > 3
-    return False
-
-
-_WITHOUT_UMLAUT = str.maketrans("äöü", "aou")
+    return a == b or initial or clipped or people.is_pet_name(a, b) or people.is_pet_name(b, a)

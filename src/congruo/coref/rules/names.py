@@ -95,17 +95,33 @@ class Acronym(Rule):
 
 
 class Names(Values):
-    """A person has one surname and one first name, whose initial counts: *Tom* can be *Thomas*."""
+    """A person has one surname and one first name, whose initial counts: *Tom* can be *Thomas*.
+
+    Beside a *William*, *Bill* has his initial.
+    """
 
     def __init__(self, analysis: Analysis) -> None:
         markables = analysis.markables
         self.surnames = {markable.surname for markable in markables}
         self.not_first = self.surnames.union(*(markable.names[1:] for markable in markables))
+        language, tokens = analysis.language, analysis.parse.tokens
+        stems = {
+            token.lower: m.first_name
+            for m in markables
+            if m.first_name
+            for token in tokens[m.left : m.right + 1]
+            if language.stem(token) == m.first_name
+        }
+        self.long_forms = {
+            stem: min(found)
+            for word, stem in stems.items()
+            if (found := stems.keys() & language.people.nicknames.get(word, ()))
+        }
 
     def summarise(self, mention: Markable) -> dict[str, str] | None:
         names = {}
         if mention.first_name and mention.first_name not in self.not_first:
-            names["initial"] = mention.first_name[0]
+            names["initial"] = self.long_forms.get(mention.first_name, mention.first_name)[0]
         if mention.names and mention.names[-1] in self.surnames:
             names["surname"] = mention.names[-1]
         return names or None

@@ -32,6 +32,8 @@ def descriptions(analysis: Analysis) -> list[Description]:
     for markable in analysis.markables:
         if markable.kind not in ("noun", "name") or markable in names.of:
             continue
+        if markable in names.terms:
+            continue
         if markable.likely == PLURAL or markable.role in ("pred", "compound"):
             continue
         if markable.determiner == "indefinite":
