@@ -2,9 +2,10 @@
 
 python tools/fit_confidence.py --models en de --fit KEY.conllu... [--check KEY.conllu...]
 
-The keys must be new to the models. Each is resolved from its bare text by each model of its
-language. A name counts as right for a mention if it holds the head noun or a name of a phrase in
-the mention's chain. The figures for the --fit keys are cross-validated by document.
+The models either all have an encoder or all lack one, and the set of weights for their kind is
+replaced. The keys must be new to them. Each key's words are resolved by each model of its language.
+A name counts as right for a mention if it holds the head noun or a name of a phrase in the
+mention's chain. The figures for the --fit keys are cross-validated by document.
 """
 
 from __future__ import annotations
@@ -23,9 +24,9 @@ from sklearn.linear_model import LogisticRegression
 
 import congruo
 from congruo.coref.results.choices import DEFAULT_CONFIDENCE
-from congruo.coref.results.confidence import WEIGHTS, WEIGHTS_VERSION, regression_for
+from congruo.coref.results.confidence import WEIGHTS, WEIGHTS_VERSION, regression_for, tier_of
 from congruo.coref.results.resolution import Resolution
-from congruo.coref.training.corpora import corpus_language
+from congruo.coref.training.corpora import corpus_language, words_only
 from congruo.document import Document, Entity
 from congruo.formats.conllu import read_conllu
 from congruo.formats.corefud import key_entities, to_document
@@ -38,6 +39,7 @@ LONGEST_NAME = 3  # words of a mention whose capitalised words all count as its 
 class Example(NamedTuple):
     source: str  # the model and the key
     document: str
+    tier: str
     regression: str
     features: dict[str, float]
     right: bool
@@ -60,7 +62,8 @@ def examples(source: str, resolved: Resolution, key: Document) -> Iterator[Examp
                 words = re.findall(r"[\w-]+", support.naming.name.text.lower())
                 right = any(word.startswith(stems.get(chain, ())) for word in words)
                 features = {name: float(x) for name, x in support.features(mention).items()}
-                yield Example(source, key.id or "", regression_for(mention), features, right)
+                served_by = (tier_of(resolved._evidence), regression_for(mention))
+                yield Example(source, key.id or "", *served_by, features, right)
 
 
 def head_of(mention: congruo.Mention) -> int:
@@ -86,7 +89,8 @@ def gather(models: Sequence[str], paths: Sequence[Path]) -> Iterator[Example]:
             for source in read_conllu(path):
                 key = to_document(source)
                 key.entities = key_entities(source)
-                yield from examples(f"{model} {path.parent.name}", resolver(key.text), key)
+                resolved = resolver(words_only(source))
+                yield from examples(f"{model} {path.parent.name}", resolved, key)
 
 
 def fit(found: Iterable[Example]) -> dict[str, dict[str, float]]:
@@ -140,11 +144,15 @@ def main() -> None:
     parser.add_argument("--check", nargs="*", type=Path, default=[])
     arguments = parser.parse_args()
     fitting = list(gather(arguments.models, arguments.fit))
+    tier, *others = {example.tier for example in fitting}
+    if others:
+        parser.error("models with and without an encoder are fitted in separate runs")
     checking = list(gather(arguments.models, arguments.check))
     weights = fit(fitting)
     report(fitting + checking, cross_validated(fitting) + [predict(weights, e) for e in checking])
     sources = sorted({example.source for example in fitting})
-    stored = {"version": WEIGHTS_VERSION, "fitted on": sources, "weights": weights}
+    stored = json.loads(WEIGHTS.read_text(encoding="utf-8"))
+    stored |= {"version": WEIGHTS_VERSION, tier: {"fitted on": sources, "weights": weights}}
     WEIGHTS.write_text(json.dumps(stored, indent=1) + "\n", encoding="utf-8")
 
 

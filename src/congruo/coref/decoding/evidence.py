@@ -29,6 +29,7 @@ class Evidence:
     verdicts: list[Verdict]
     threshold: float  # the share of the probability that an antecedent needs
     calibration: tuple[float, float]  # a slope and an intercept on a link's log odds
+    has_encoder: bool = False  # the model that gave the scores
 
     @cached_property
     def lookup(self) -> Lookup:

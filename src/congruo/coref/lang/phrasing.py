@@ -149,8 +149,10 @@ def _continues_name(word: Token, following: Token) -> bool:
 
 
 def is_one_of_two(pronoun: Token, tokens: Sequence[Token], connectives: Sequence[str]) -> bool:
-    """As in *he or she* and *his/her*."""
+    """As in *he or she*, *his/her* and *s / he*."""
     for step in (-1, 1):
+        if word_at(pronoun, tokens, step) == "/" and len(word_at(pronoun, tokens, 2 * step)) == 1:
+            return True
         other = neighbour(pronoun, tokens, 2 * step)
         is_pronoun = other and (other.pos == "PRON" or other.morph.get("Poss") == "Yes")
         if is_pronoun and word_at(pronoun, tokens, step) in connectives:

@@ -69,9 +69,10 @@ class Claims:
         if support is self._own[entity] and entity in self.namer.parts:
             return self._for_group(claim, self._members[entity][0])
         whole = self._resting_on(claim, support.naming.inner)
-        if whole.confidence >= min(claim.confidence, DEFAULT_CONFIDENCE) or not claim.naming.source:
+        as_sure = whole.confidence >= min(claim.confidence, DEFAULT_CONFIDENCE)
+        if (as_sure and not claim.naming.dangling) or not claim.naming.source:
             return whole
-        plain = self.namer.of_mention(claim.naming.source, name_pronouns=False)  # his aunt
+        plain = self.namer.of_mention(claim.naming.source, name_pronouns=False)  # the aunt
         return whole if plain is None else claim._replace(naming=plain)
 
     def _resting_on(self, claim: Claim, mentions: Sequence[Markable]) -> Claim:

@@ -2,7 +2,8 @@
 
 A link's confidence says that two mentions corefer. A name can be many links away, so this goes by
 all the ways in which the model's guesses lead from the mention to one that bears the name. A
-logistic regression calibrates that. `tools/fit_confidence.py` fits its weights.
+logistic regression calibrates that. `tools/fit_confidence.py` fits its weights: one set
+for the models with an encoder, and one for those without.
 """
 
 from __future__ import annotations
@@ -26,7 +27,7 @@ from congruo.coref.results.naming import Naming
 from congruo.coref.scorers.base import IMPOSSIBLE, Ranking, probabilities
 
 WEIGHTS = Path(__file__).with_name("confidence.json")
-WEIGHTS_VERSION = 1
+WEIGHTS_VERSION = 2
 _LEAST_PROBABILITY = 0.002  # a guess below this is passed over
 _SUREST = 0.999  # only a user's correction is surer
 Features = dict[str, float]
@@ -37,6 +38,7 @@ class Guesses:
 
     def __init__(self, evidence: Evidence, settled: Settlement) -> None:
         self.markables = evidence.analysis.markables
+        self.tier = tier_of(evidence)
         self.cluster_of = {m: cluster[0] for cluster in settled.clusters for m in cluster}
         self.antecedents = _model_guesses(evidence, settled)
         self.links: dict[int, dict[int, float]] = defaultdict(dict)
@@ -95,7 +97,7 @@ class Support:
         """The probability that the name is right for a mention."""
         if self._path.get(mention.index) == 1:
             return 1.0
-        weights = _weights()[regression_for(mention)]
+        weights = _weights(self._guesses.tier)[regression_for(mention)]
         odds = sum(weights.get(name, 0) * value for name, value in self.features(mention).items())
         return min(1 / (1 + math.exp(-odds)), _SUREST)
 
@@ -168,8 +170,13 @@ class Support:
         return best
 
 
+def tier_of(evidence: Evidence) -> str:
+    """Which set of weights serves the model that scored a document."""
+    return "accurate" if evidence.has_encoder else "fast"
+
+
 def regression_for(mention: Markable) -> str:
-    """Which set of weights serves a mention."""
+    """Which of a set's regressions serves a mention."""
     if mention.pronoun is None:
         return "phrases"
     plain = mention.is_third_person and mention.kind in ("personal", "possessive")
@@ -190,5 +197,5 @@ def _log_odds(probability: float) -> float:
 
 
 @functools.cache
-def _weights() -> Mapping[str, Mapping[str, float]]:
-    return json.loads(WEIGHTS.read_text(encoding="utf-8"))["weights"]
+def _weights(tier: str) -> Mapping[str, Mapping[str, float]]:
+    return json.loads(WEIGHTS.read_text(encoding="utf-8"))[tier]["weights"]

@@ -18,6 +18,7 @@ from congruo.coref.rules.casting import casting
 _PHRASES = ("noun", "name", "coordination")
 _EARLY = 3  # named mentions
 _GENERAL = ("negative", "universal", "question")  # determiners that pick out nothing
+_NOBODY = Name("")  # as an owner, it leaves a phrase with the definite article
 
 
 class Naming(NamedTuple):
@@ -28,6 +29,7 @@ class Naming(NamedTuple):
     proper: bool = False
     inner: tuple[Markable, ...] = ()  # the pronouns in the source, if names stand for them
     speaker: Markable | None = None  # an *I* or *you* that it keeps, as in *my aunt*
+    dangling: bool = False  # it keeps a *his* or *her*, which elsewhere could be another's
 
 
 class Namer:
@@ -86,7 +88,10 @@ class Namer:
         return None if best is None else self.of_mention(best)
 
     def of_mention(self, mention: Markable, name_pronouns: bool = True) -> Naming | None:
-        """The name that a phrase's own words make. *His aunt* becomes *Tom's aunt*, if asked."""
+        """The name that a phrase's own words make.
+
+        *His aunt* becomes *Tom's aunt* if pronouns are to be named, and else *the aunt*.
+        """
         if not can_name(mention):
             return None
         head, tokens = mention.head, self._analysis.parse.tokens
@@ -105,6 +110,7 @@ class Namer:
             all(part.proper for part in named),
             tuple(pronoun for part in named for pronoun in part.inner),
             next((part.speaker for part in named if part.speaker), None),
+            any(part.dangling for part in named),
         )
 
     def _of_head(self, head: Token, name_pronouns: bool) -> Naming | None:
@@ -114,17 +120,19 @@ class Namer:
             return None
         if markable.pronoun:
             found = self._of_pronoun(markable) if name_pronouns else None
-            return found and Naming(found.name, inner=(markable,))
-        if markable.names and (person := person_name([markable], self._analysis)):
+            return found and Naming(found.name, inner=(markable,), dangling=found.dangling)
+        if person := person_name([markable], self._analysis):
             return Naming(phrasing.of_text(person), markable, proper=True)
         possessor = self._single.get(head.child("poss") or head)
         pronoun = possessor if possessor and possessor.pronoun else None
         owner = self._of_pronoun(pronoun) if pronoun and name_pronouns else None
-        tokens = self._analysis.parse.tokens
-        name = phrasing.of_phrase(head, tokens, markable.traits, owner.name if owner else None)
+        refers_back = pronoun is not None and pronoun.is_third_person and not pronoun.may_be_polite
+        owners = owner.name if owner else _NOBODY if refers_back and not name_pronouns else None
+        name = phrasing.of_phrase(head, self._analysis.parse.tokens, markable.traits, owners)
         speaker = pronoun if pronoun and not pronoun.is_third_person else None
         inner = (pronoun,) if pronoun and owner else ()
-        return Naming(name, markable, bool(markable.names), inner, speaker)
+        dangling = owner.dangling if owner else refers_back and name_pronouns
+        return Naming(name, markable, bool(markable.names), inner, speaker, dangling)
 
     def _of_pronoun(self, pronoun: Markable) -> Naming | None:
         """Names do not nest twice: *Tom's aunt's dog* is hard to read."""
@@ -154,6 +162,8 @@ def can_name(mention: Markable) -> bool:
 def _share_a_name(mention: Markable, source: Markable) -> bool:
     """One has all the names of the other: *Quinn* and *Nora Quinn*, but not *Carl Quinn*."""
     own, theirs = set(mention.names), set(source.names)
+    if mention.kind == "noun" and mention.determiner == "none" and mention.left == mention.right:
+        return mention.stem in theirs  # the tagger missed that it is a name
     return bool(own) and (own <= theirs or theirs <= own)
 
 

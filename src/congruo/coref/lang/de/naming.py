@@ -6,7 +6,15 @@ from collections.abc import Sequence
 
 from congruo.coref.lang.de import inflection
 from congruo.coref.lang.de.inflection import ARTICLES, CASES, MEIN, STRONG, WEAK
-from congruo.coref.lang.phrasing import Name, Wording, modifiers_start, name_end, spell, word_at
+from congruo.coref.lang.phrasing import (
+    Name,
+    Wording,
+    modifiers_start,
+    name_end,
+    neighbour,
+    spell,
+    word_at,
+)
 from congruo.coref.lang.syntax import NOUNS, Token
 
 # A name's forms are the cases and this one. Gen follows its noun: des Lehrers, von Paul.
@@ -14,6 +22,7 @@ PREPOSED = "preposed"  # Pauls; only a name without an article has it
 _AMOUNTS = ("viel", "mehrer", "einig", "weiter", "ander", "eigen", "solch", "zahlreich", "wenig")
 _NOMINATIVES = {"der": "Masc", "die": "Fem", "das": "Neut"}
 _IN_ADJECTIVES = ("ADJ", "ADV", "CCONJ", "PUNCT")
+_BETWEEN_NAMES = ("und", "sowie", ",")
 _LONGEST_ATTRIBUTE = 4  # words
 
 
@@ -121,6 +130,10 @@ def _inflected(
 def _words(head: Token, tokens: Sequence[Token]) -> Sequence[Token]:
     """The noun with its plain adjectives, and with its name: *Sparkasse Ulm*."""
     last = name_end(head, tokens)
+    if inflection.kind_of(head) == "Plur" and word_at(tokens[last], tokens, 1) in _BETWEEN_NAMES:
+        following = neighbour(tokens[last], tokens, 2)
+        if head.pos == "NOUN" and following is not None and following.pos == "PROPN":
+            last = head.index  # die Sender ARD und ZDF
     named = last > head.index or head.pos == "PROPN"
     glued = [word.lower for word in tokens[last + 1 : last + 3] if not word.space_before]
     if glued[1:] in (["in"], ["innen"]):  # Mitarbeiter:innen

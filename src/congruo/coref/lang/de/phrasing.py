@@ -79,6 +79,8 @@ class GermanPhrasing(Phrasing):
             return _for_possessive(pronoun, name, tokens)
         if pronoun.child("relcl", "appos", "det") or word_at(pronoun, tokens, 1) in _QUANTIFIERS:
             return None
+        if pronoun.lower == "es" and _is_placeholder(pronoun):
+            return None
         if pronoun.lower == "ihr" and (pronoun.rel == "subj" or _addresses_several(pronoun)):
             return None
         case = _case(pronoun)
@@ -186,6 +188,13 @@ def _finite_verb(argument: Token) -> Token | None:
     finite = [part for part in parts if part.tag.endswith("FIN")]
     # The tagger takes many a plural for the infinitive, which has the same form.
     return next(iter(finite or [part for part in parts if part.tag.endswith("INF")]), None)
+
+
+def _is_placeholder(es: Token) -> bool:
+    """*Es waren Binsen*, *er ist es*: no noun could stand there."""
+    verb = _finite_verb(es)
+    plural = verb is not None and verb.lower.endswith(("n", "sind"))
+    return es.rel in ("expl", "pred") or (es.rel == "subj" and plural)
 
 
 def _addresses_several(pronoun: Token) -> bool:

@@ -26,7 +26,10 @@ _REPLACED = _PLURAL_FORMS | _POSSESSIVES | {"he", "him", "she", "her", "it"}
 _AMOUNTS = frozenset(
     "many several few more most much other such own same certain various numerous only one".split()
 )
-_MEASURES = frozenset("lot lots plenty bunch couple number majority kind sort".split())
+_MEASURES = frozenset(
+    """lot lots plenty bunch couple number majority kind sort dozens hundreds thousands
+    millions""".split()
+)
 _COUNTED = ("person", "group", "place", "artifact", "animal", "message")
 _HONORIFICS = frozenset(
     "majesty highness excellency holiness lordship ladyship honour honor".split()
@@ -39,6 +42,7 @@ _GIVING = frozenset(
 )
 _TAKING = frozenset("take bring drive walk send carry see follow call get welcome want".split())
 _LY_NOUNS = ("family", "ally", "belly", "reply", "supply", "assembly", "folly", "fly", "poly")
+_BREAKS = frozenset("-- — – ; : (".split())
 _LONGEST_COMPLEMENT = 5  # words
 
 
@@ -210,14 +214,16 @@ def _is_possessive(pronoun: Token, tokens: Sequence[Token]) -> bool | None:
         return False
     noun = pronoun.head
     owns = pronoun.rel == "poss" and noun is not None and noun.pos not in ("ADV", "ADP")
-    if owns and noun is not None and _may_be_two_phrases(pronoun, noun):
+    if owns and noun is not None and _may_be_two_phrases(pronoun, noun, tokens):
         return None
     return owns if owns == (pronoun.tag == "PRP$") else None
 
 
-def _may_be_two_phrases(her: Token, noun: Token) -> bool:
+def _may_be_two_phrases(her: Token, noun: Token, tokens: Sequence[Token]) -> bool:
     """*Gave her solace*, *took her home*, *saw her briefly*."""
-    verb = noun.head
+    verb, between = noun.head, tokens[her.index + 1 : noun.index]
+    if noun.index < her.index or any(word.form in _BREAKS for word in between):
+        return True
     if noun.pos not in NOUNS or (noun.lower.endswith("ly") and not noun.lower.endswith(_LY_NOUNS)):
         return True
     if verb is None or verb.index != her.index - 1:
