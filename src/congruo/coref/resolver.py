@@ -111,7 +111,11 @@ class Resolver:
             scores = self._scorer.score(analysis, candidates, withheld(analysis, rules))
 
         verdicts = judge(analysis, rules, scores.antecedents.candidates)
-        tuned = (model.threshold, model.calibration_for(self.scheme), model.encoder is not None)
+        tuned = (
+            model.threshold_for(self.scheme),
+            model.calibration_for(self.scheme),
+            model.encoder is not None,
+        )
         evidence = Evidence(document, analysis, self.scheme, candidates, scores, verdicts, *tuned)
         options = replace(self._options, corrections=corrections) if corrections else self._options
         settlement = decide(evidence, options)

@@ -109,6 +109,7 @@ def refusal(lang, text, *phrases):
             "NpBound",
         ),
         ("de", "Er ging Wege, die niemand kannte.", "Wege|die", None),
+        ("de", "Angela zog ihre auch weg.", "Angela|ihre", None),
         ("en", "Room 12 is free. Room 14 is taken.", "Room 12|Room 14", "Contrast"),
         ("en", "My aunt called. Your aunt wrote.", "My aunt|Your aunt", "Contrast"),
         ("de", "Autor Roth schrieb. Autor Lenz las.", "Autor Roth|Autor Lenz", "Contrast"),

@@ -50,8 +50,10 @@ class ClauseBound(Binding):
     def exclusive(self, markables: Sequence[Markable]) -> Iterator[tuple[Markable, Markable]]:
         for pair in self._in_one_clause(markables):
             a, b = sorted(pair, key=lambda markable: markable.head.index)
-            # *We both* and *each other* pass for two arguments.
-            if "other" not in (a.kind, b.kind) and self._unbroken(a.head.right, b.head.left):
+            # *We both*, *each other* and *der Bär Balu* pass for two arguments.
+            titled = a.right + 1 == b.left and b.determiner == "none" and not b.pronoun
+            slip = titled or "other" in (a.kind, b.kind) or (a.stem == b.stem and not a.pronoun)
+            if not slip and self._unbroken(a.head.right, b.head.left):
                 yield pair
 
     def _in_one_clause(self, markables: Sequence[Markable]) -> Iterator[tuple[Markable, Markable]]:
@@ -72,8 +74,8 @@ class ClauseBound(Binding):
     def _is_argument(self, markable: Markable) -> bool:
         """*Me* and *us* can serve as reflexives, and an address passes for an object."""
         oblique = not markable.is_third_person and markable.role != "subj"
-        reflexive = markable.kind == "reflexive" or oblique
-        return markable.head.rel in ARGUMENTS and not reflexive and not markable.set_off
+        exempt = markable.kind in ("reflexive", "possessive") or oblique
+        return markable.head.rel in ARGUMENTS and not exempt and not markable.set_off
 
     def _other_possessor(self, markable: Markable) -> Iterator[tuple[Markable, Markable]]:
         """Some possessives are there to pick another possessor than the subject."""

@@ -53,6 +53,7 @@ class Model:
     # By scheme: a slope and an intercept on a link's log odds.
     calibration: dict[str, tuple[float, float]] = field(default_factory=dict)
     shape: Shape = field(default_factory=Shape)
+    thresholds: dict[str, float] = field(default_factory=dict)  # of schemes that have their own
 
     @cached_property
     def networks(self) -> list[Network]:
@@ -94,6 +95,11 @@ class Model:
         words = sum(corpus["words"] for corpus in corpora if corpus["scheme"] == scheme)
         return self.shape.generation > 1 and words >= ENOUGH_WORDS
 
+    def threshold_for(self, scheme: str) -> float:
+        """The scheme's own, else that of the scheme that serves it, else the model's."""
+        served = self.thresholds.get(self.schemes[scheme], self.threshold)
+        return self.thresholds.get(scheme, served)
+
     def calibration_for(self, scheme: str) -> tuple[float, float]:
         """The scheme's own, else that of the scheme that serves it, else the mean of all."""
         slope, intercept = np.mean(list(self.calibration.values()) or [(1, 0)], axis=0).tolist()
@@ -120,6 +126,7 @@ class Model:
             "shape": asdict(self.shape),
             "neighbours": self.neighbours,
             "threshold": self.threshold,
+            "thresholds": self.thresholds,
             "calibration": self.calibration,
             "symbols": sorted(self.vocabulary, key=self.vocabulary.__getitem__),
         }
@@ -227,6 +234,7 @@ def _configured(config: dict[str, Any], path: Path) -> Model:
         threshold=float(config.get("threshold", 0.4)),
         calibration={scheme: (float(a), float(b)) for scheme, (a, b) in lines.items()},
         shape=Shape(**config.get("shape", {})),
+        thresholds={key: float(value) for key, value in dict(config.get("thresholds", {})).items()},
     )
     if (kind := config.get("kind", model.kind)) != model.kind:
         raise InputError(path, None, f"names the kind {kind!r}, which does not fit the rest of it")

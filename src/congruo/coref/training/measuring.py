@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
@@ -57,10 +58,10 @@ class HeldOut:
 
     def decoded(self) -> list[Resolution]:
         """Under the model's present settings."""
-        model, decoded = self._model, []
+        model, scheme, decoded = self._model, self.corpus.scheme, []
+        threshold, line = model.threshold_for(scheme), model.calibration_for(scheme)
         for resolved in self._resolved:
-            line = model.calibration_for(self.corpus.scheme)
-            evidence = replace(resolved._evidence, threshold=model.threshold, calibration=line)
+            evidence = replace(resolved._evidence, threshold=threshold, calibration=line)
             decoded.append(Resolution(evidence, Options(), decide(evidence, Options())))
         return decoded
 
@@ -89,28 +90,31 @@ def _f1(counts: NDArray[np.float64]) -> float:
 
 
 def measure(model: Model, tuning: Sequence[Keyed], testing: Sequence[Keyed] = ()) -> list[Result]:
-    """Set a network's threshold and calibration on some corpora, and score it on others too.
+    """Set each scheme's threshold and calibration on some corpora, and score it on others too.
 
     The results have uncalibrated links.
     """
     inherited, model.calibration = model.calibration, {}
     held_out = [HeldOut(model, *keyed) for keyed in tuning]
-    words = sum(len(key.nodes) for _, keys in tuning for key in keys)
-    tunable = model.neighbours is None and words >= _FEWEST_WORDS
-    if tunable:
-        _set_threshold(model, held_out)
-    results = [corpus.result() for corpus in held_out]
+    words = Counter[str]()
+    for corpus, keys in tuning:
+        words[corpus.scheme] += sum(len(key.nodes) for key in keys)
+    tunable = [s for s, size in words.items() if size >= _FEWEST_WORDS and not model.neighbours]
+    for scheme in tunable:
+        _set_threshold(model, scheme, [own for own in held_out if own.corpus.scheme == scheme])
+    results = [own.result() for own in held_out]
     untuned = [HeldOut(model, *keyed).result()._replace(tuned=False) for keyed in testing]
     model.calibration = dict(inherited)
-    for scheme in dict.fromkeys(result.scheme for result in results if tunable):
+    for scheme in tunable:
         if links := [link for r in results if r.scheme == scheme for link in r.links]:
             model.calibration[scheme] = fit_calibration(links)
     return results + untuned
 
 
-def _set_threshold(model: Model, held_out: Sequence[HeldOut]) -> None:
+def _set_threshold(model: Model, scheme: str, held_out: Sequence[HeldOut]) -> None:
     """It goes by the mean F1 of it and its two neighbours, since single figures are noisy."""
     scores = []
-    for model.threshold in _THRESHOLDS:
+    for model.thresholds[scheme] in _THRESHOLDS:
         scores.append(sum(_f1(c.counts(c.decoded(), c.match)) for c in held_out))
-    model.threshold = _THRESHOLDS[1 + int(np.convolve(scores, np.ones(3), "valid").argmax())]
+    best = int(np.convolve(scores, np.ones(3), "valid").argmax())
+    model.thresholds[scheme] = _THRESHOLDS[1 + best]

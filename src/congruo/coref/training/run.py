@@ -127,14 +127,14 @@ def _continued(base: Model, corpora: Sequence[Corpus], training: dict[str, Any])
         schemes[scheme] = scheme
     training = training | {"corpora": [*base.training["corpora"], *training["corpora"]]}
     training["adapted"] = len(corpora)
-    calibration = dict(base.calibration)
     return replace(
         base,
         schemes=schemes,
         vocabulary=vocabulary,
         weights=weights,
         training=training,
-        calibration=calibration,
+        calibration=dict(base.calibration),
+        thresholds=dict(base.thresholds),
     )
 
 
