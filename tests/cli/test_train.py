@@ -47,6 +47,13 @@ def test_an_adapted_model_learns_the_corpus_and_keeps_what_it_knew(run, corpus, 
     assert [rule.name for rule in adapted.rules] == [rule.name for rule in resolver("en").rules]
 
 
+def test_a_model_from_a_small_corpus_keeps_the_rules_that_a_large_one_learns(run, corpus, tmp_path):
+    pytest.importorskip("torch", reason="training needs PyTorch")
+    assert run("train", corpus, "-o", tmp_path / "m", "--epochs", 1)[0] == 0
+    small, large = ({r.name for r in congruo.load(m).rules} for m in (tmp_path / "m", "en"))
+    assert "relative" in small - large
+
+
 @pytest.mark.parametrize(
     ("suffix", "message"),
     [
