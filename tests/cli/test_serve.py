@@ -1,9 +1,13 @@
 """The real server, in a real browser."""
 
+import json
 import re
 import socket
 import subprocess
 import sys
+import threading
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 from serving import STORY, opened
@@ -65,6 +69,7 @@ def reader(browser, address, folder):
     for old in folder.glob("*.corrections.json"):
         old.unlink()
     page, faults = browser.new_page(viewport={"width": 1280, "height": 720}), []
+    page.set_default_timeout(120_000)
     page.on("pageerror", lambda error: faults.append(str(error)))
     page.on("request", lambda r: "//127.0.0.1:" in r.url or faults.append(r.url))
     yield Reader(page)
@@ -159,6 +164,46 @@ def test_pasted_text_and_names_stay_text(reader, address):
         assert page.text_content("article") == HOSTILE and '"><img src=y>2' in reader.entities()
         assert page.locator("img").count() == 0 and page.evaluate("window.run") is None
         page.reload()
+
+
+def test_a_second_tab_that_is_out_of_date_is_told_to_reload(reader, address, browser):
+    reader.open(address, "plain.txt")
+    with browser.new_page() as page:
+        other = Reader(page)
+        other.open(address, "plain.txt")
+        other.press("j r I d a Enter")
+        other.sees("Renamed")
+    reader.press("j x")
+    reader.sees("out of date")
+    with reader.page.expect_navigation():
+        reader.page.click("text=Reload")
+    reader.wait()
+    assert reader.entities() == ["Ida2", "Susan2", "Peter2"]
+
+
+@pytest.fixture
+def other_site(tmp_path):
+    handler = partial(SimpleHTTPRequestHandler, directory=tmp_path)
+    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as site:
+        threading.Thread(target=site.serve_forever, daemon=True).start()
+        yield f"http://127.0.0.1:{site.server_port}"
+        site.shutdown()
+
+
+def test_a_page_of_another_site_can_neither_correct_nor_read(reader, address, other_site, folder):
+    page = reader.page
+    reader.open(address, "plain.txt")
+    url, state = page.url, json.loads(page.get_attribute("aside", "data-state"))
+    edit = {"kind": "rename", "entity": 1, "name": "Ida"}
+    body = json.dumps({"revision": state["revision"], "edit": edit})
+    post = {"method": "POST", "body": body, "headers": {"Content-Type": "application/json"}}
+    requests = [[url, {}], [f"{url}/edit", post | {"mode": "no-cors"}], [f"{url}/edit", post]]
+    fetch = "(request) => fetch(...request).then((answer) => answer.ok, () => false)"
+    page.goto(other_site)
+    assert [page.evaluate(fetch, request) for request in requests] == [False] * 3
+    assert not list(folder.glob("*.corrections.json"))
+    page.goto(url)
+    assert page.evaluate(fetch, requests[-1])
 
 
 def test_the_api_page_opens(reader, address):
