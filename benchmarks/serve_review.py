@@ -22,9 +22,12 @@ import congruo
 from congruo.coref.decoding.deciding import decide
 from congruo.coref.decoding.settling import Options
 from congruo.coref.results.resolution import Resolution
+from congruo.formats.results import to_json
 from congruo.formats.sources import read_file
 from congruo.integrations.server.app import make_app
+from congruo.integrations.server.journal import total
 from congruo.integrations.server.models import Models
+from congruo.integrations.server.review import Review
 from congruo.integrations.server.shelf import Shelf
 from congruo.integrations.server.worker import Worker
 
@@ -40,8 +43,16 @@ EDITS = {
     "merge": (30, "m Enter"),
     "rename": (0, "r A Enter"),
     "speaker": (None, "g Enter"),
+    "confirm": (3, "c"),
     "undo": (0, "u"),
 }
+
+
+def decode_fully(review: Review) -> tuple[Resolution, float]:
+    """Its corrections without any memory, and the CPU time."""
+    evidence = review.now.document._evidence
+    options, start = Options(corrections=total(review.journal.steps)), time.process_time()
+    return Resolution(evidence, options, decide(evidence, options)), time.process_time() - start
 
 
 def measure(page: Page, url: str, full: float) -> None:
@@ -57,8 +68,8 @@ def measure(page: Page, url: str, full: float) -> None:
         act()
         page.evaluate(PAINTED)
         clock, server = time.perf_counter() - start, time.process_time() - server
-        cpu = f"server {server:.2f} s, page {browser_time() - browser:.2f} s"
-        print(f"{name}: {clock:.2f} s, {clock / full:.2f} of a full decoding; CPU: {cpu}")
+        cpu = f"server {server:.2f} s ({server / full:.2f} of a full decoding)"
+        print(f"{name}: {clock:.2f} s; CPU: {cpu}, page {browser_time() - browser:.2f} s")
         page.wait_for_selector("section:not([aria-busy])")
 
     page.goto(url.partition("/texts")[0])
@@ -85,14 +96,15 @@ with tempfile.TemporaryDirectory() as folder, socket.create_server(("127.0.0.1",
     (book := Path(folder, "book.txt")).write_text(text[: ends[-1]], encoding="utf-8")
     models, shelf = Models(congruo.load, sys.argv[1:2]), Shelf([book], Path(folder, "pasted"))
     (key,) = shelf.given
-    evidence = shelf.open(key, models).review.now.document._evidence
-    start, cpu = time.perf_counter(), time.process_time()
-    Resolution(evidence, Options(), decide(evidence, Options()))
-    full, cpu = time.perf_counter() - start, time.process_time() - cpu
-    print(f"{len(ends):,} words; a full decoding: {full:.2f} s; CPU: {cpu:.2f} s")
+    review = shelf.open(key, models).review
+    full = decode_fully(review)[1]
+    print(f"{len(ends):,} words; a full decoding: {full:.2f} s of CPU time")
 
     config = uvicorn.Config(make_app(Worker(models), shelf), log_level="warning", ws="none")
     threading.Thread(target=uvicorn.Server(config).run, args=([listener],), daemon=True).start()
     with sync_playwright() as playwright:
         page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
+        page.set_default_timeout(300_000)
         measure(page, f"http://127.0.0.1:{listener.getsockname()[1]}/texts/{key}", full)
+    same = to_json(decode_fully(review)[0]) == to_json(review.now.document)
+    print(f"After {len(review.journal.steps)} corrections, equal to a full decoding: {same}")

@@ -177,7 +177,9 @@ class View:
 
 def safe(text: str) -> str:
     """A user's text as HTML."""
-    return html.escape(printable(text.encode(errors="replace").decode()))
+    return html.escape(
+        text if text.isprintable() else printable(text.encode(errors="replace").decode())
+    )
 
 
 def short(text: str) -> str:

@@ -74,8 +74,13 @@ class Counting(Constraint):
 
     def summarise(self, mention):
         self.asked.add(mention.text)
+        return {mention.text}
 
-    allows = merge = None
+    def allows(self, first, second):
+        return True
+
+    def merge(self, larger, smaller):
+        return larger | smaller
 
 
 def test_rules_are_asked_only_about_what_a_correction_touches():
@@ -86,6 +91,15 @@ def test_rules_are_asked_only_about_what_a_correction_touches():
     rule.asked.clear()
     document.correct(must_link=[("Mary", "The dog")])
     assert "The dog" in rule.asked and not {"Peter", "himself"} & rule.asked
+
+
+def test_a_name_that_rests_on_a_pronoun_follows_a_correction():
+    document = resolver("en")("Tom met Paul. His aunt hurt herself.")
+    for owner in ("Tom", "Paul"):
+        corrected = document.correct(names=[("Tom", "Tom")]).correct(
+            must_link=[(owner, "His")], cannot_link=[("Tom", "Paul")]
+        )
+        assert f"{owner}'s aunt" in [entity.name for entity in corrected.entities]
 
 
 def test_a_corrected_result_is_pickled_without_its_memory():

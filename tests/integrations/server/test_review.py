@@ -57,6 +57,18 @@ def test_a_mention_that_is_given_away_takes_along_what_hangs_on_it(path):
     assert named(review) == {"Mary Holt": [0, 43], "Susan Lang": [14, 26, 58, 67]}
 
 
+@pytest.mark.parametrize("words", ["She", "her", "herself", "Mary Holt#2"])
+def test_a_mention_that_a_rule_keeps_out_of_an_entity_joins_all_of_it(path, words):
+    path.write_text(
+        "Mary Holt met Peter Lang. Mary Holt sat. She hurt herself, and she lost her key. "
+        "Peter Lang left. He cut himself. Peter Lang slept. Peter Lang woke."
+    )
+    review = opened(path)
+    names = review.now.find("Peter Lang")
+    review.apply(move := give(review, words, "Peter Lang"))
+    assert len({review.now.entity_of[m] for m in (*names, *move.mentions)}) == 1
+
+
 def test_a_merged_entity_has_the_name_of_the_one_that_it_went_into(path):
     review = opened(path)
     review.apply(merge(review, "Mary", "Susan"))

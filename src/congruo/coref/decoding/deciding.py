@@ -28,7 +28,7 @@ def decide(evidence: Evidence, options: Options, weights: Weights | None = None)
             options.memory,
             "attribute",
             (clusters, corrections.speakers, corrections.must_link),
-            lambda: attribute(evidence, clusters, corrections, weights),
+            lambda: attribute(evidence, clusters, corrections, weights, options.memory),
         )
         informed = evidence.but(verdicts=_informed(evidence, attributed))
         settled = settle(informed, options)
@@ -47,7 +47,7 @@ def draft(evidence: Evidence, options: Options) -> list[list[int]]:
         if isinstance(rule, FollowsTurns):
             admitted[[markable.index for markable in rule.awaits(dialogue)]] = False
     quick = replace(options, decoder="first", min_confidence=0)
-    return partition(evidence.but(admitted=admitted), quick).clusters
+    return partition(evidence.but(admitted=admitted), quick, with_links=False).clusters
 
 
 def _informed(evidence: Evidence, attributed: Sequence[Attributed]) -> list[Verdict]:

@@ -12,6 +12,9 @@ from functools import cached_property
 from itertools import count
 from typing import Any, TypeVar
 
+import numpy as np
+from numpy.typing import NDArray
+
 from congruo.coref.decoding.evidence import Evidence
 from congruo.coref.decoding.units import OverUnits
 from congruo.coref.mentions.markable import Markable
@@ -21,6 +24,7 @@ _SETS_PER_MARKABLE = 8  # beyond so many, a memory starts afresh
 _RESULTS = 4  # of each stage. A decoding runs some stages twice
 T = TypeVar("T")
 Unit = Sequence[Markable]
+Tables = Sequence[NDArray[Any]]  # each with a row for each markable
 
 
 class Memory:
@@ -36,6 +40,7 @@ class Memory:
         self._numbers: dict[tuple[Any, ...], int] = {}
         self._fresh = count(len(self.markables))
         self.results: dict[str, list[tuple[object, Any]]] = {}  # with their inputs, newest first
+        self._tables: dict[str, list[tuple[Tables, Tables]]] = {}
 
     def __reduce__(self) -> tuple[Any, ...]:
         """It is not worth storing, and comes back as None."""
@@ -62,6 +67,28 @@ class Memory:
             listed[number := next(self._fresh)] = parts
             self._numbers[parts] = number
         return number
+
+    def by_rows(
+        self, stage: str, inputs: Tables, work: Callable[[NDArray[np.intp] | slice], Tables]
+    ) -> Tables:
+        """For a stage that treats each row by itself: `work` gets only those with a new input.
+
+        The first two results, those of the draft and of the final decoding, stay to compare with.
+        """
+        earlier = self._tables.setdefault(stage, [])
+        if len(earlier) < 2:
+            earlier.append((inputs, work(slice(None))))
+        changed = ((_differing(inputs, old), result) for old, result in earlier)
+        rows, result = min(changed, key=lambda item: len(item[0]))
+        tables = [table.copy() for table in result]
+        for table, fresh in zip(tables, work(rows), strict=True):
+            table[rows] = fresh
+        return tables
+
+
+def _differing(these: Tables, those: Tables) -> NDArray[np.intp]:
+    differs = [(a != b).any(axis=1) for a, b in zip(these, those, strict=True)]
+    return np.flatnonzero(np.any(differs, axis=0))
 
 
 def recall(memory: Memory | None, stage: str, inputs: object, work: Callable[[], T]) -> T:
@@ -91,6 +118,8 @@ class Recalled(Constraint[Unit, int]):
         self._memory, self._rules = memory, rules
         self._allowed: dict[tuple[int, int], bool] = recall(memory, "allowed", rules, dict)
         self._summaries: dict[int, list[Any]] = {}  # the constraints' own, where they were needed
+        # For each markable, the summaries that no merge can change, and the places of the others.
+        self._lasting: dict[int, tuple[list[Any], list[int]]] = recall(memory, "own", rules, dict)
 
     def summarise(self, mention: Unit) -> int:
         if len(mention) == 1:
@@ -127,4 +156,13 @@ class Recalled(Constraint[Unit, int]):
         if unit := self._memory.units.get(number):
             return [OverUnits(rule).summarise(unit) for rule in self._rules]
         markable = self._memory.markables[number]
-        return [rule.summarise(markable) for rule in self._rules]
+        if number not in self._lasting:
+            fresh = [rule.summarise(markable) for rule in self._rules]
+            mutable = [k for k, s in enumerate(fresh) if not (s is None or isinstance(s, int))]
+            self._lasting[number] = [s if isinstance(s, int) else None for s in fresh], mutable
+            return fresh
+        lasting, mutable = self._lasting[number]
+        summaries = lasting.copy()
+        for k in mutable:
+            summaries[k] = self._rules[k].summarise(markable)
+        return summaries

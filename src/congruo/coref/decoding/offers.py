@@ -7,7 +7,8 @@ the decoder turns to if a constraint refuses the seed.
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
-from typing import Any, NamedTuple
+from functools import partial
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,6 +20,9 @@ from congruo.coref.mentions.markable import Markable
 from congruo.coref.rules.base import Candidates, Mask, Rule
 from congruo.coref.scorers.base import IMPOSSIBLE, PairCosts, Ranking, probabilities
 from congruo.solve.problem import SEED
+
+if TYPE_CHECKING:
+    from congruo.coref.decoding.memory import Memory
 
 # All chosen on dev. The best antecedent is wanted if its share reaches the model's threshold,
 # beside "no antecedent" and beside its rivals at RIVAL_WEIGHT. A runner-up needs FALLBACK_ODDS
@@ -81,7 +85,9 @@ class _Choices(NamedTuple):
     slots: NDArray[np.intp]  # their places among the scorer's candidates
 
 
-def propose(evidence: Evidence, verdicts: Sequence[Verdict], admitted: Mask) -> Proposal:
+def propose(
+    evidence: Evidence, verdicts: Sequence[Verdict], admitted: Mask, memory: Memory | None = None
+) -> Proposal:
     """Costs for the pairs, and the markables that need an antecedent."""
     markables, scored = evidence.analysis.markables, evidence.scores.antecedents
     ruled, forward = firmly_linked(markables, verdicts, admitted)
@@ -93,7 +99,9 @@ def propose(evidence: Evidence, verdicts: Sequence[Verdict], admitted: Mask) -> 
         return _as_judged(scored, possible, runners_up, ruled, bound, verdicts, admitted)
     urged = _marked(len(markables), [verdict.urged for verdict in verdicts])
     thresholds = np.where(urged, EAGERNESS * evidence.threshold, evidence.threshold)
-    choices = _rank_entities(scored, possible, thresholds[:, None])
+    tables = (possible, thresholds[:, None])
+    rank = partial(_rank_entities, scored, *tables)
+    choices = _Choices(*memory.by_rows("rank", tables, rank)) if memory else rank(slice(None))
     anaphoric = choices.wanted[:, 0]
     links = list(_rule_links(verdicts, admitted, anaphoric))
     bound[[mention for rule, mention, _ in links if rule.last_resort]] = False
@@ -204,10 +212,16 @@ def calibrated(shares: NDArray[Any], calibration: tuple[float, float]) -> NDArra
     return expit(slope * logit(shares.astype(np.float64).clip(1e-4, 1 - 1e-4)) + intercept)
 
 
-def _rank_entities(ranking: Ranking, possible: Mask, threshold: NDArray[np.float64]) -> _Choices:
+def _rank_entities(
+    ranking: Ranking,
+    possible: Mask,
+    thresholds: NDArray[np.float64],
+    rows: NDArray[np.intp] | slice,
+) -> _Choices:
     """The best candidate of each draft entity gets that entity's whole probability."""
-    single = probabilities(np.where(possible, ranking.odds, np.float32(IMPOSSIBLE)))
-    together = ranking.drafts[:, :, None] == ranking.drafts[:, None, :]
+    candidates, drafts, threshold = ranking.candidates[rows], ranking.drafts[rows], thresholds[rows]
+    single = probabilities(np.where(possible[rows], ranking.odds[rows], np.float32(IMPOSSIBLE)))
+    together = drafts[:, :, None] == drafts[:, None, :]
     leads = np.where(together, single[:, None, :], -1).argmax(axis=2) == np.arange(single.shape[1])
     shares = np.where(leads, (together * single[:, None, :]).sum(axis=2), single)
     order = np.argsort(-shares, axis=1, kind="stable")
@@ -215,7 +229,7 @@ def _rank_entities(ranking: Ranking, possible: Mask, threshold: NDArray[np.float
     best, nothing = shares[:, :1], 1 - single.sum(axis=1, keepdims=True)
     anaphoric = best >= threshold * (best + nothing + RIVAL_WEIGHT * (1 - nothing - best))
     wanted = anaphoric & (shares >= np.maximum(FALLBACK_ODDS * nothing, LEAST_PROBABILITY))
-    return _Choices(np.take_along_axis(ranking.candidates, order, axis=1), shares, wanted, order)
+    return _Choices(np.take_along_axis(candidates, order, axis=1), shares, wanted, order)
 
 
 def _release_claimed(

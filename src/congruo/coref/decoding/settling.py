@@ -85,7 +85,7 @@ def settle(evidence: Evidence, options: Options) -> Settlement:
     return result
 
 
-def partition(evidence: Evidence, options: Options) -> Settlement:
+def partition(evidence: Evidence, options: Options, with_links: bool = True) -> Settlement:
     """Find the cheapest partition that the rules and the corrections allow."""
     units = Units(evidence, options.corrections) if options.corrections else None
     if not (markables := evidence.analysis.markables):
@@ -98,13 +98,20 @@ def partition(evidence: Evidence, options: Options) -> Settlement:
         [(v.rule, v.links, v.confidences) for v in evidence.verdicts],
     )
     proposal = recall(
-        memory, "propose", inputs, partial(propose, evidence, evidence.verdicts, admitted)
+        memory, "propose", inputs, partial(propose, evidence, evidence.verdicts, admitted, memory)
     )
 
     given = (units.links, units.rule.sides, units.shared) if units else ([], {}, set())
-    inputs = proposal.offers, constraints, given, options.decoder, options.min_confidence
+    inputs = (
+        proposal.offers,
+        constraints,
+        given,
+        options.decoder,
+        options.min_confidence,
+        with_links,
+    )
     constraints = [units.rule, *constraints] if units else constraints
-    work = partial(_decode, markables, units, proposal, constraints, options)
+    work = partial(_decode, markables, units, proposal, constraints, options, with_links)
     result = recall(memory, "decode", inputs, work)
     result = replace(result, offers=proposal.offers, constraints=constraints, admitted=admitted)
     if units is None:
@@ -116,7 +123,7 @@ def partition(evidence: Evidence, options: Options) -> Settlement:
         corrections = options.corrections
         must_link = [*corrections.must_link, *(corrections.merges[k] for k in refused)]
         corrections = replace(corrections, must_link=must_link)
-        return partition(evidence, replace(options, corrections=corrections))
+        return partition(evidence, replace(options, corrections=corrections), with_links)
     result.clusters, result.named = amended.clusters(), amended.names()
     result.links = result.links + amended.links
     result.kept = [m for m, _ in units.names] + [group[0] for group in units.merges]
@@ -130,6 +137,7 @@ def _decode(
     proposal: Proposal,
     constraints: Sequence[Constraint[Markable, Any]],
     options: Options,
+    with_links: bool,
 ) -> Settlement:
     """A unit has the place of its first markable. The places of its others stay without pairs."""
     offers, joined = proposal.offers, units.joined if units else []
@@ -153,7 +161,7 @@ def _decode(
         mentions, rules = _as_units(markables, joined), over_units(constraints, memory)
     problem = Problem(mentions, pairs.rows, rules, bound, anaphoric, cataphora=True)
     found = decode(problem, options.decoder, options.time_limit)
-    links = pairs.offers(found.links) + (units.links if units else [])
+    links = pairs.offers(found.links) + (units.links if units else []) if with_links else []
     return Settlement(_unfolded(found.clusters, joined), links, found.unbound, found.status)
 
 
@@ -188,7 +196,8 @@ class _Pairs:
     def offers(self, links: Sequence[Link]) -> list[Offer]:
         """For each link, the first of the cheapest offers between its places."""
         wanted = [i * self._size + j for i, j, _ in links]
-        order = np.lexsort((self.rows[:, 2], self._keys))
+        fitting = np.flatnonzero(np.isin(self._keys, wanted))
+        order = fitting[np.lexsort((self.rows[fitting, 2], self._keys[fitting]))]
         return self._offers.chosen(self._chosen[order[self._keys[order].searchsorted(wanted)]])
 
 

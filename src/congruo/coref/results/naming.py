@@ -33,7 +33,10 @@ class Naming(NamedTuple):
 
 
 class Namer:
-    """Names for the entities of one document. An entity goes by the index of its cluster."""
+    """Names for the entities of one document. An entity goes by the index of its cluster.
+
+    `earlier` has the names that still hold from an earlier decoding.
+    """
 
     def __init__(
         self,
@@ -41,6 +44,7 @@ class Namer:
         clusters: Sequence[Sequence[int]],
         known: Mapping[int, str],
         parts: Mapping[int, Sequence[int]],
+        earlier: Mapping[int, Naming | None] | None = None,
     ) -> None:
         self._analysis, self._known, self.parts = analysis, known, parts
         self._members = [[analysis.markables[m] for m in cluster] for cluster in clusters]
@@ -49,7 +53,7 @@ class Namer:
         definitions = find_definitions(analysis)
         self.terms = {use for definition in definitions for use in definition.uses}
         self.defining = {definition.defining for definition in definitions}
-        self._namings: dict[int, Naming | None] = {}
+        self._namings = dict(earlier or {})
 
     def name(self, entity: int) -> str | None:
         """Pronouns alone make no name."""

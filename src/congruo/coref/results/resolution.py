@@ -5,6 +5,7 @@ from __future__ import annotations
 import pickle
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import fields, replace
+from operator import attrgetter
 from typing import Any, SupportsIndex
 
 from congruo.coref.decoding.corrections import Corrections, Pairs
@@ -16,7 +17,7 @@ from congruo.coref.decoding.units import check_cast
 from congruo.coref.mentions.categories import category
 from congruo.coref.mentions.lookup import Reference, offsets
 from congruo.coref.results.explanation import Explanation, explain
-from congruo.coref.results.naming import Namer
+from congruo.coref.results.naming import Namer, Naming
 from congruo.coref.results.peopled import Peopled
 from congruo.coref.results.rewritable import Rewritable
 from congruo.coref.results.spans import final_mentions
@@ -54,7 +55,7 @@ class Resolution(Rewritable, Peopled):
         self.unbound = [found[m] for m in settled.unbound if m in found]
         self.links = [
             Link(found[link.i], found[link.j], link.reason, link.confidence)
-            for link in sorted(settled.links, key=lambda link: (link.j, link.i))
+            for link in sorted(settled.links, key=attrgetter("j", "i"))
             if link.i in found and link.j in found
         ]
 
@@ -72,7 +73,7 @@ class Resolution(Rewritable, Peopled):
 
     def _make_entities(self, listed: list[list[int]], earlier: Resolution | None) -> None:
         found, settled, analysis = self._mentions, self._settlement, self._evidence.analysis
-        chains = []
+        markables, chains = analysis.markables, []
         for members in listed:
             chain = sorted((m for m in members if m in found), key=lambda m: text_order(found[m]))
             if len(chain) >= min(len(members), 1 if self._options.singletons else 2):
@@ -84,30 +85,34 @@ class Resolution(Rewritable, Peopled):
             for pronoun, members in settled.groups
             if place.keys() >= {pronoun, *members}
         }
-        self._namer = Namer(analysis, chains, settled.named, parts)
-        known = earlier._lasting_entities() if earlier else {}
+        lasting = earlier._lasting_entities() if earlier else {}
+        same = {
+            k: old
+            for k, chain in enumerate(chains)
+            if (old := lasting.get(tuple(chain)))
+            and k not in parts
+            and settled.named.keys().isdisjoint(chain)
+        }
+        namings = {k: naming for k, (naming, _) in same.items()}
+        self._namer = Namer(analysis, chains, settled.named, parts, namings)
         self.entities = []
-        kind: str | None
         for k, chain in enumerate(chains):
-            if k in parts:
-                name, kind = self._namer.name(k), "group"
-            elif (old := known.get(tuple(chain))) and settled.named.keys().isdisjoint(chain):
-                name, kind = old.name, old.category
-            else:
-                name, kind = self._namer.name(k), category([analysis.markables[m] for m in chain])
+            name, kind = self._namer.name(k), same[k][1] if k in same else None
+            kind = kind or ("group" if k in parts else category([markables[m] for m in chain]))
             ids = tuple(part + 1 for part in parts.get(k, ()))
             self.entities.append(Entity(k + 1, [found[m] for m in chain], name, kind, ids))
         self.quotations = [_quotation(said, place, analysis.parse.words) for said in settled.said]
 
-    def _lasting_entities(self) -> dict[tuple[int, ...], Entity]:
+    def _lasting_entities(self) -> dict[tuple[int, ...], tuple[Naming | None, str | None]]:
         """Those whose names rest on their own words, unlike *Tom's aunt* for *his aunt*."""
         memory, named = self._options.memory, self._settlement.named.keys()
-        borrowing = (memory.around_pronouns | named) if memory else self._chosen
-        return {
-            tuple(chain): entity
-            for chain, entity in zip(self._chains, self.entities, strict=True)
-            if not entity.parts and borrowing.isdisjoint(chain)
-        }
+        borrowing, lasting = memory.around_pronouns if memory else self._chosen, {}
+        for k, (chain, entity) in enumerate(zip(self._chains, self.entities, strict=True)):
+            naming = self._namer.of_entity(k)
+            sources = [naming.source.index] if naming and naming.source else chain
+            if not entity.parts and borrowing.isdisjoint(sources) and named.isdisjoint(chain):
+                lasting[tuple(chain)] = naming, entity.category
+        return lasting
 
     def explain(self, a: Reference, b: Reference) -> Explanation:
         """Why two mentions are one entity, or are not.

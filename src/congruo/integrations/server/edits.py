@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from bisect import bisect_left
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import Annotated, Literal
 
@@ -107,7 +108,17 @@ class Give(_Move):
         others = [m for m in self._target(before) if m not in self.mentions]
         if others and any(map(before.is_named, self.mentions)):
             further += _keeping_name(before, after, before.surest(others))
-        return further
+        return further + self._rejoining(before, after, others)
+
+    def _rejoining(self, before: Decoded, after: Decoded, others: list[int]) -> Corrections:
+        """A mention that a rule keeps out of the entity takes its anchor out, and not itself in."""
+        homes = Counter(after.entity_of[m] for m in others if m in after.entity_of)
+        own = after.entity_of.get(self.mentions[0])
+        home = max(homes, key=homes.__getitem__, default=own)
+        if home == own or homes[home] == homes[own or 0]:
+            return Corrections()
+        rest = before.surest([m for m in others if after.entity_of.get(m) == home])
+        return Corrections(merges=_pairs(before, [(rest, before.surest(others))]))
 
     def note(self, now: Decoded) -> str:
         if set(self.mentions) <= set(self._target(now)):

@@ -8,6 +8,7 @@ import numpy as np
 
 from congruo.coref.decoding.corrections import Corrections
 from congruo.coref.decoding.evidence import Evidence
+from congruo.coref.decoding.memory import Memory
 from congruo.coref.decoding.settling import Said
 from congruo.coref.decoding.speakers.classifier import Weights, costs, load_weights
 from congruo.coref.decoding.speakers.conversations import pair_probabilities
@@ -30,6 +31,7 @@ def attribute(
     clusters: Sequence[Sequence[int]],
     corrections: Corrections,
     weights: Weights | None = None,
+    memory: Memory | None = None,
 ) -> list[Attributed]:
     """All turns with their people, in text order."""
     analysis, dialogue = evidence.analysis, evidence.analysis.dialogue
@@ -42,7 +44,7 @@ def attribute(
         known = {turn: roster.entity(speaker) for turn, speaker in given.items()}
         scene = find_scene(analysis, dialogue, roster, known)
         learned = costs(scene, weights or load_weights())
-        pairs = pair_probabilities(scene, with_opinions(learned, scene, evidence, roster))
+        pairs = pair_probabilities(scene, with_opinions(learned, scene, evidence, roster), memory)
         rows = zip(dialogue.turns, scene.candidates, pairs, strict=True)
         found += [_likeliest(*row, roster) for row in rows]
     found = [_corrected(one, given[one.turn]) if one.turn in given else one for one in found]

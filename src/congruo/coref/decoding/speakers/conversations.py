@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import math
+from functools import partial
 from itertools import pairwise
 
 import numpy as np
 
+from congruo.coref.decoding.memory import Memory, recall
 from congruo.coref.decoding.speakers.classifier import Costs
 from congruo.coref.decoding.speakers.roster import NOBODY
 from congruo.coref.decoding.speakers.scene import Array, Scene
@@ -26,22 +28,30 @@ def possible_pairs(scene: Scene) -> Array:
     return speaks[:, :, None] & real[:, None, :] & differ
 
 
-def pair_probabilities(scene: Scene, costs: Costs) -> Array:
+def pair_probabilities(scene: Scene, costs: Costs, memory: Memory | None = None) -> Array:
     """Turns x speakers x addressees, each given its whole conversation."""
     possible = possible_pairs(scene)
     own = costs.speaker[:, :, None] + costs.addressee[:, None, :]
-    labels = [np.nonzero(pairs) for pairs in possible]
-    people = [(row[s], row[a]) for row, (s, a) in zip(scene.candidates, labels, strict=True)]
     found = np.zeros(possible.shape)
     starts = scene.opens | (np.arange(len(found)) % _LONGEST == 0)
     for first, stop in pairwise([*np.flatnonzero(starts).tolist(), len(found)]):
-        separation = {
-            (turn - 1, turn): _tie_costs(people[turn - 1], people[turn], costs.ties[turn])
-            for turn in range(first + 1, stop)
-        }
-        unary = {turn: own[turn][labels[turn]][None] for turn in range(first, stop)}
-        for turn, shares in LabelModel(separation).marginals(unary, base=math.e).items():
-            found[turn][labels[turn]] = shares[0]
+        tables = [table[first:stop] for table in (scene.candidates, possible, own, costs.ties)]
+        inputs, work = [table.tobytes() for table in tables], partial(_conversation, *tables)
+        found[first:stop] = recall(memory, f"conversation {first}", inputs, work)
+    return found
+
+
+def _conversation(candidates: Array, possible: Array, own: Array, ties: Array) -> Array:
+    labels = [np.nonzero(pairs) for pairs in possible]
+    people = [(row[s], row[a]) for row, (s, a) in zip(candidates, labels, strict=True)]
+    separation = {
+        (turn - 1, turn): _tie_costs(people[turn - 1], people[turn], ties[turn])
+        for turn in range(1, len(labels))
+    }
+    unary = {turn: own[turn][pairs][None] for turn, pairs in enumerate(labels)}
+    found = np.zeros(possible.shape)
+    for turn, shares in LabelModel(separation).marginals(unary, base=math.e).items():
+        found[turn][labels[turn]] = shares[0]
     return found
 
 

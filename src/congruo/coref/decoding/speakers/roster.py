@@ -10,6 +10,7 @@ import numpy as np
 from congruo.coref.lang.readings import FEMININE, HUMAN, MASCULINE, PLURAL
 from congruo.coref.mentions.analysis import Analysis
 from congruo.coref.mentions.markable import Markable
+from congruo.coref.mentions.namings import once_per_document
 from congruo.solve.problem import labels_of
 
 NOBODY = -1
@@ -41,18 +42,16 @@ class Roster:
         self._anchors: dict[int, list[int]] = {}
         self.of = labels_of(clusters)
 
-        def total(values: Sequence[float] | np.ndarray) -> np.ndarray:
+        def total(values: np.ndarray) -> np.ndarray:
             return np.bincount(self.of, values, len(markables) + 1)
 
-        gendered = analysis.language.grammatical_gender
-        self.size = total([1] * len(markables))
-        self.names = total([m.kind == "name" for m in markables])
-        self.nouns = total([m.kind in ("noun", "coordination") for m in markables])
-        size, sexes = self.size.clip(1), np.array([sex(m) for m in markables])
-        self.person = total([_personhood(m, gendered) for m in markables]) / size
-        self.plural = total([_is_plural(m) for m in markables]) / size
-        self.narrator = total([m.family == "I" for m in markables]) / size
-        self.sex = total(sexes) / (total(np.abs(sexes)) + 0.5)
+        own = _traits(analysis)
+        self.size = total(np.ones(len(markables)))
+        self.names, self.nouns, size = total(own["name"]), total(own["noun"]), self.size.clip(1)
+        self.person = total(own["person"]) / size
+        self.plural = total(own["plural"]) / size
+        self.narrator = total(own["narrator"]) / size
+        self.sex = total(own["sex"]) / (total(np.abs(own["sex"])) + 0.5)
 
     def entity(self, markable: Markable | None) -> int:
         return NOBODY if markable is None else int(self.of[markable.index])
@@ -68,6 +67,19 @@ class Roster:
         options = self._anchors[entity]
         place = bisect_left(options, word, key=lambda m: markables[m].left)
         return markables[options[max(place - 1, 0)]]
+
+
+@once_per_document
+def _traits(analysis: Analysis) -> dict[str, np.ndarray]:
+    markables, gendered = analysis.markables, analysis.language.grammatical_gender
+    return {
+        "name": np.array([m.kind == "name" for m in markables]),
+        "noun": np.array([m.kind in ("noun", "coordination") for m in markables]),
+        "person": np.array([_personhood(m, gendered) for m in markables]),
+        "plural": np.array([_is_plural(m) for m in markables]),
+        "narrator": np.array([m.family == "I" for m in markables]),
+        "sex": np.array([sex(m) for m in markables]),
+    }
 
 
 def _personhood(markable: Markable, gendered: bool) -> float:

@@ -12,6 +12,7 @@ from congruo.coref.decoding.speakers.roster import NOBODY, Roster, sex
 from congruo.coref.mentions.analysis import Analysis
 from congruo.coref.mentions.dialogue import Dialogue
 from congruo.coref.mentions.markable import Markable
+from congruo.coref.mentions.namings import once_per_document
 from congruo.coref.mentions.turns import Turn
 
 Array = NDArray[Any]
@@ -45,7 +46,8 @@ def find_scene(
     analysis: Analysis, dialogue: Dialogue, roster: Roster, known: Mapping[Turn, int]
 ) -> Scene:
     """`known` has the speakers that the user gave."""
-    layout = _Layout(analysis, dialogue)
+    is_own = dialogue is analysis.dialogue  # in training, some tags are hidden
+    layout, setting = _own_stage(analysis) if is_own else _stage(analysis, dialogue)
     tags = _Tags(dialogue.turns, roster, known)
     around = _Surroundings(dialogue, roster, layout, tags)
     candidates = around.candidates
@@ -56,7 +58,18 @@ def find_scene(
     ]
     table = np.stack(cues, axis=2, dtype=np.float32) * (candidates != NOBODY)[..., None]
     table = np.concatenate([table, (candidates == NOBODY)[..., None]], axis=2)
-    return Scene(candidates, table, _setting(analysis, dialogue, layout), layout.opens, tags.fixed)
+    return Scene(candidates, table, setting, layout.opens, tags.fixed)
+
+
+def _stage(analysis: Analysis, dialogue: Dialogue) -> tuple[_Layout, Array]:
+    """What holds whatever the entities are."""
+    layout = _Layout(analysis, dialogue)
+    return layout, _setting(analysis, dialogue, layout)
+
+
+@once_per_document
+def _own_stage(analysis: Analysis) -> tuple[_Layout, Array]:
+    return _stage(analysis, analysis.dialogue)
 
 
 class _Layout:
