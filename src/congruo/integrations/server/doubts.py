@@ -34,7 +34,7 @@ class Doubt(NamedTuple):
         if self.kind == "quotation":
             question = f"Does {name} say {now.opening(now.quotation(self.subject))}?"
         elif self.kind == "mention":
-            question = f"Is {now.quoted(self.subject)} here {name}?"
+            question = f"Does {now.quoted(self.subject)} refer to {name}?"
         else:
             question = f"Is {now.names[now.entity_of[self.subject]]} the same as {name}?"
         return self._asdict() | {"question": question}
