@@ -133,7 +133,8 @@ def test_a_speaker_is_set_and_takes_the_first_person_along(reader, address):
     flag, own = page.locator(".who").last, page.locator(".q").last.locator(".m:text-is('I')")
     assert flag.get_attribute("data-label") == "Susan Holt"
     assert own.get_attribute("data-e") == flag.get_attribute("data-e")
-    assert "“I”" in page.text_content(".effect") and "moved" in own.get_attribute("class")
+    assert "Peter Lang → Susan Holt" in page.text_content(".effect")
+    assert "moved" in own.get_attribute("class")
 
 
 def test_an_answered_doubt_is_not_asked_again(reader, address):
