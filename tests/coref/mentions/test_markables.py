@@ -94,3 +94,9 @@ def test_german_pronouns_have_the_readings_of_their_referent(text, word, has, la
 
 def test_the_polite_form_is_second_person():
     assert markables("de", "Ich danke Ihnen.")["Ihnen"].person == 2
+
+
+def test_a_first_name_makes_a_person_of_a_surname_that_is_a_word_too():
+    found = markables("en", "Hugo Price runs the firm.")
+    assert (found["Hugo Price"].first_name, "Hugo" in found) == ("hugo", False)
+    assert found["Hugo Price"].traits["person"] > 0.5

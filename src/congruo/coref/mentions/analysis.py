@@ -22,6 +22,7 @@ from congruo.coref.mentions.markables import (
     markable_for,
     outermost,
 )
+from congruo.coref.mentions.phrases import mark_missed_people
 from congruo.coref.mentions.voices import Label, Voice, find_labels, find_voices
 from congruo.coref.parsing.parser import Parse
 
@@ -87,6 +88,7 @@ def analyse(
         if token.form not in rows:
             rows[token.form] = lexicon.row(token.form, language.compounds)
         token.row = rows[token.form]
+    mark_missed_people(parse.tokens, lexicon)
     labels = find_labels(parse.tokens, language, lexicon)
     heads = {label.head.index for label in labels}
     markables = find_markables(parse.tokens, language, lexicon, heads)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from itertools import pairwise
 
 from congruo.coref.lang.base import Language
 from congruo.coref.lang.lexicon import GENDERS, TRAITS, Lexicon
@@ -92,6 +93,27 @@ def _read_name(
         markable.readings = markable.likely = gender
     elif common and markable.likely in (MASCULINE, FEMININE):
         markable.readings = markable.likely
+
+
+def mark_missed_people(tokens: Sequence[Token], lexicon: Lexicon) -> None:
+    """The recogniser misses many a person whose surname is a word too: *Martha Hope*.
+
+    *Victoria Station* and *the Ida Foundation* are none.
+    """
+    for first, last in pairwise(tokens):
+        if first.pos != "PROPN" or first.rel != "compound" or first.head is not last:
+            continue
+        if last.pos != "PROPN" or first.entity or last.entity or last.rel == "compound":
+            continue
+        given, family = (
+            dict(zip(TRAITS, lexicon.traits[word.row], strict=True)) for word in (first, last)
+        )
+        common = max(given[sex] for sex in GENDERS) >= _COMMON_FIRST_NAME
+        named_after = family["place"] + family["group"] + family["artifact"] + family["event"] > 0.5
+        if common and not named_after and last.left == first.index:
+            first.rel = "name"
+            for word in (first, last):
+                word.entity, word.entity_start = "person", first.index
 
 
 def _is_personal(name: Markable) -> bool:
