@@ -3,7 +3,8 @@
 python benchmarks/speakers.py MODEL SHARED [ISOLATED.npz]
 
 An English model reads the four novels of PDNC, and a German one Fontane's Irrungen, Wirrungen.
-ISOLATED.npz comes from tools/speakers/train.py.
+Isolated decoding drops the ties between turns from the packaged weights. ISOLATED.npz, from
+tools/speakers/train.py, has weights that were fitted without any.
 """
 
 from __future__ import annotations
@@ -59,9 +60,11 @@ def fontane(doc: Document) -> dict[str, float]:
 
 def decodings(doc: Resolution, isolated: list[str]) -> Iterator[tuple[str, Resolution]]:
     yield "joint", doc
-    for weights in map(load_weights, map(Path, isolated)):
+    untied = {name: w * (not name.startswith("ties")) for name, w in load_weights().items()}
+    refitted = [("isolated, refitted", load_weights(Path(path))) for path in isolated]
+    for name, weights in [("isolated", untied), *refitted]:
         settled = decide(doc._evidence, doc._options, weights)
-        yield "isolated", Resolution(doc._evidence, doc._options, settled)
+        yield name, Resolution(doc._evidence, doc._options, settled)
 
 
 def show(title: str, rows: list[dict[str, float]]) -> None:
