@@ -41,6 +41,8 @@ def assert_holds(lang, marked, links=None):
         ("de", "[a:Liese] kam spät. »Ach, [a:Lieschen]«, sagte [b:Martin]."),
         ("de", "[a:Marie] kam spät. Martin erzählte [b:Märchen]."),
         ("de", "[a:Der alte Brandt] kam. [b:Die Brandt] kochte. [a:Brandt] schwieg."),
+        ("en", "[a:Hugh Vane] married [b:Ruth] in May. [b:Mrs Hugh Vane] was happy."),
+        ("en", "[a:Hugh Vane] never married [b:Ruth]. [c:Mrs Hugh Vane] was happy."),
         ("en", "[a:Mrs Dale] called [b:her husband]. [b:Mr Dale] came at once."),
     ],
 )

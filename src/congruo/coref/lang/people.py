@@ -78,6 +78,7 @@ class People:
     households: frozenset[str] = frozenset()  # before a surname, these make it a family's
     anybody: frozenset[str] = frozenset()  # nouns for people that single out no one
     locatives: frozenset[str] = frozenset()  # prepositions that take places rather than people
+    wedded: frozenset[str] = frozenset()  # the past forms of *to marry*
     particles = frozenset("von v. vom van de der den du da di del della la le ten ter zu".split())
     wordlike_particles = frozenset("der den du zu da".split())  # no particle starts with one
     family_ending = ""  # of a surname in the plural

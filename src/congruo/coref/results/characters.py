@@ -141,20 +141,20 @@ def _is_oath(names: Sequence[Markable], analysis: Analysis) -> bool:
 def _aliases(own: Sequence[Markable], analysis: Analysis, namer: Namer) -> tuple[str, ...]:
     """The names and the fixed descriptions, in the nominative, the commonest first."""
     cast, names, counts = casting(analysis), namings(analysis), Counter[str]()
-    described = defaultdict(list)
+    described, article = defaultdict(list), analysis.language.people.article
     for markable in own:
         if naming := names.of_person(markable):
-            article = analysis.language.people.article * _is_bare_definite(markable, naming.words)
-            counts[f"{naming.printed_titles or article} {naming.printed}".strip()] += 1
+            opening = naming.printed_titles or article * _is_bare_definite(markable, naming.words)
+            counts[f"{opening} {naming.printed}".strip()] += 1
         elif markable in cast.of and _is_bare_definite(markable, [markable.stem]):
             described[markable.stem].append(markable)
     for uses in described.values():
         plainest = min(uses, key=lambda use: (use.role != "subj", use.head.form.isupper()))
         if (found := namer.of_mention(plainest)) and (len(uses) > 1 or not counts):
-            counts[found.name.text] += len(uses)
+            counts[f"{article} {found.name.text.removeprefix(f'{article} ')}".strip()] += len(uses)
     spellings: dict[str, str] = {}
     for alias, _ in counts.most_common():
-        spellings.setdefault(alias.casefold().replace(".", ""), alias)
+        spellings.setdefault(alias.casefold().replace(".", "").removeprefix(f"{article} "), alias)
     return tuple(spellings.values())
 
 

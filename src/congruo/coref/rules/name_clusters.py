@@ -5,7 +5,7 @@ from __future__ import annotations
 from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import combinations
+from itertools import chain, combinations, permutations
 from typing import NamedTuple
 
 from congruo.coref.lang.people import Kin
@@ -57,7 +57,8 @@ class NameClusters:
         self._form_of = {use: form for form in forms for use in form.uses}
         self.company = Company(analysis, self._form_of)
         self.parents = dict(self._parents(analysis))
-        self.pairs = [pair for pair in self._pairs() if not self.apart(pair.short, pair.full)]
+        pairs = chain(self._pairs(), self._brides(analysis))
+        self.pairs = [pair for pair in pairs if not self.apart(pair.short, pair.full)]
         number = {form: k for k, form in enumerate(forms)}
         rows = [(number[p.short], number[p.full], cost) for p, cost in self._costs()]
         found = cluster(len(forms), rows, constraints=[_Apart(self)]).clusters if forms else []
@@ -124,6 +125,22 @@ class NameClusters:
                 if (step := self._step(word, short, full)) is not None:
                     yield Pair(short, full, step)
         yield from self._pet_names()
+
+    def _brides(self, analysis: Analysis) -> Iterator[Pair]:
+        """If the narrator says that Hugh Vane married Ruth, she is *Mrs Hugh Vane*."""
+        couples, negations = defaultdict(list), analysis.language.speech.negations
+        for use, form in self._form_of.items():
+            verb = use.head.head
+            wedding = verb and verb.lower in self._people.wedded and use.role in ("subj", "obj")
+            if verb and wedding and not use.voice:
+                couples[verb].append(form)
+        for verb, couple in couples.items():
+            if any(child.lower in negations for child in verb.children):
+                continue
+            for groom, bride in permutations(couple, 2):
+                for wife in self._bearers[groom.words[0]][:_MOST_BEARERS]:
+                    if wife.wife and wife.words[: len(groom.words)] == groom.words:
+                        yield Pair(bride, wife, _TITLED)
 
     def _step(self, word: str, short: Form, full: Form) -> float | None:
         if short.is_full:

@@ -10,6 +10,7 @@ from congruo.coref.lang.lexicon import CLASSES
 from congruo.coref.lang.readings import ANY, PLURAL
 from congruo.coref.mentions.analysis import Analysis
 from congruo.coref.mentions.markable import Markable
+from congruo.coref.mentions.namings import namings
 from congruo.coref.rules.base import Candidates, Mask, Pairs, Rule, Values
 
 
@@ -97,13 +98,15 @@ class Acronym(Rule):
 class Names(Values):
     """A person has one surname and one first name, whose initial counts: *Tom* can be *Thomas*.
 
-    Beside a *William*, *Bill* has his initial.
+    Beside a *William*, *Bill* has his initial. *Mrs Tom Harding* has none of her own.
     """
 
     def __init__(self, analysis: Analysis) -> None:
         markables = analysis.markables
         self.surnames = {markable.surname for markable in markables}
         self.not_first = self.surnames.union(*(markable.names[1:] for markable in markables))
+        names = namings(analysis)
+        self.wives = {m for m, naming in names.of.items() if names.is_wife(naming)}
         language, tokens = analysis.language, analysis.parse.tokens
         stems = {
             token.lower: m.first_name
@@ -120,7 +123,8 @@ class Names(Values):
 
     def summarise(self, mention: Markable) -> dict[str, str] | None:
         names = {}
-        if mention.first_name and mention.first_name not in self.not_first:
+        own = mention.first_name not in self.not_first and mention not in self.wives
+        if mention.first_name and own:
             names["initial"] = self.long_forms.get(mention.first_name, mention.first_name)[0]
         if mention.names and mention.names[-1] in self.surnames:
             names["surname"] = mention.names[-1]

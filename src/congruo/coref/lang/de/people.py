@@ -119,6 +119,7 @@ class GermanPeople(People):
         kleine freund freundin fremde andere leute leser""".split()
     )
     locatives = frozenset("in im ins nach aus".split())
+    wedded = frozenset("heiratete geheiratet heirathete geheirathet".split())
     capital_nouns = True
     narrator = "das erzählende Ich"
 

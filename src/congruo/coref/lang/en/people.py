@@ -101,5 +101,6 @@ class EnglishPeople(People):
         friend stranger other one latter former people reader""".split()
     )
     locatives = frozenset("in at into near through across".split())
+    wedded = frozenset({"married", "wedded"})
     family_ending = "s"
     article = "the"
