@@ -62,7 +62,7 @@ def warn_of_typos(unmatched: Iterable[str], unclaimed: Iterable[str]) -> None:
 
     Mere absence is normal, since one cast list serves all chapters of a book.
     """
-    wordings = {plain(wording): wording for wording in unclaimed}
+    wordings = {plain(wording): " ".join(wording.split()) for wording in unclaimed}
     by_initial = defaultdict(list)
     for wording in wordings:
         by_initial[wording[:1]].append(wording)

@@ -9,7 +9,7 @@ from congruo.coref.mentions.analysis import Analysis
 from congruo.coref.mentions.markable import Markable
 from congruo.coref.mentions.namings import Naming, Namings, namings
 
-_BY_SURNAME = 5  # uses, which show that someone goes by it
+_BY_SURNAME = 5  # uses for each of the first name, which show that someone goes by it
 
 
 def person_name(members: Sequence[Markable], analysis: Analysis) -> str | None:
@@ -41,10 +41,10 @@ def _is_full(naming: Naming, names: Namings) -> bool:
 
 
 def _is_doubtful(naming: Naming, uses: Counter[tuple[str, ...]], names: Namings) -> bool:
-    """In a family, a first name that falls once may be that of a relative."""
+    """In a family, a first name that falls once or twice may be that of a relative."""
     first, surname = naming.words[0], naming.words[-1]
-    once = sum(count for words, count in uses.items() if first in words) == 1
-    return once and uses[surname,] >= _BY_SURNAME and names.names_family(surname)
+    times = sum(count for words, count in uses.items() if first in words)
+    return times <= 2 and uses[surname,] >= _BY_SURNAME * times and names.names_family(surname)
 
 
 def _spelling(name: Naming, all_uses: Sequence[Naming], titled: bool) -> str:
