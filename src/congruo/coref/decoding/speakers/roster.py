@@ -8,9 +8,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from congruo.coref.lang.readings import FEMININE, HUMAN, MASCULINE, PLURAL
-from congruo.coref.mentions.analysis import Analysis
+from congruo.coref.mentions.analysis import Analysis, once_per_document
 from congruo.coref.mentions.markable import Markable
-from congruo.coref.mentions.namings import once_per_document
 from congruo.solve.problem import labels_of
 
 NOBODY = -1

@@ -9,10 +9,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from congruo.coref.decoding.speakers.roster import NOBODY, Roster, sex
-from congruo.coref.mentions.analysis import Analysis
+from congruo.coref.mentions.analysis import Analysis, once_per_document
 from congruo.coref.mentions.dialogue import Dialogue
 from congruo.coref.mentions.markable import Markable
-from congruo.coref.mentions.namings import once_per_document
 from congruo.coref.mentions.turns import Turn
 
 Array = NDArray[Any]
