@@ -110,7 +110,7 @@ def test_everything_comes_back_from_json(nlp, text):
 
 
 def test_joined_docs_keep_their_entities_apart(nlp):
-    docs = list(nlp.pipe([TEXT, "It rains.", NAMED, NAMED]))
+    docs = list(nlp.pipe([TEXT, "It rains.", *["Ida met Tom. They left."] * 2]))
     joined = Doc.from_docs(docs)
     entities, text = summary(joined)
     assert text == " ".join(doc._.resolved_text for doc in docs)

@@ -16,6 +16,7 @@ RELEASED = json.loads((Path(__file__).parent / "0.1.0" / "surface.json").read_te
 NEW_DEFAULTS = {
     "congruo.JointClassifier": ["separation"],  # "frequency" is still a choice
     "$ congruo resolve": ["--min-confidence"],  # still 0 for links; rewriting has its own
+    "$ congruo train": ["--epochs"],  # still 20; --from has its own
 }
 
 
