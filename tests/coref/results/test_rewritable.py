@@ -184,3 +184,13 @@ def test_only_prose_changes_and_only_at_the_replacements(page, descriptions, ann
     assert all(a.end <= b.start for a, b in pairwise(chunks))
     covered = {place for chunk in chunks for place in range(chunk.start, chunk.end)}
     assert all(word.start in covered and word.end - 1 in covered for word in document.words)
+
+
+def test_most_of_the_rewriting_cases_hold_with_the_fast_models():
+    cases = json_lines(CASES / "rewriting.jsonl")
+    failed = []
+    for case in cases:
+        text = re.sub(r"\[[a-z]:([^\]]*)\]", r"\1", case["marked"])
+        new = resolver(case["lang"])(text, markup=case.get("markup")).resolved_text()
+        failed += [new] * (new not in case["resolved"])
+    assert len(cases) - len(failed) >= 21, failed

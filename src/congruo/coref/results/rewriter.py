@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from congruo.coref.decoding.evidence import Evidence
 from congruo.coref.lang.phrasing import Wording, neighbour
-from congruo.coref.lang.syntax import NOUNS, Token
+from congruo.coref.lang.syntax import ARGUMENTS, NOUNS, Token
 from congruo.coref.mentions.markable import Markable
 from congruo.coref.results.choices import Choices
 from congruo.coref.results.claims import Claim, Claims
@@ -17,6 +18,7 @@ from congruo.formats.markup import escape
 
 _LONGEST_NAME = 80  # characters
 _JOINERS = frozenset("-/‐*_@\\")
+_PARTICIPANTS = ARGUMENTS | {"obl"}
 _DIGITS = 3  # of a confidence
 
 
@@ -44,6 +46,10 @@ class Rewriter:
         self._claims, self._choices, self._ids = claims, choices, ids
         entity_of = claims.namer.entity_of
         self._addressed = {entity for m, entity in entity_of.items() if m.person == 2}
+        self._phrases_of: dict[Token | None, list[Markable]] = defaultdict(list)  # by their verb
+        for markable in evidence.analysis.markables:
+            if not markable.pronoun and markable.head.rel in _PARTICIPANTS:
+                self._phrases_of[markable.head.head].append(markable)
 
     def candidates(self) -> list[Candidate]:
         """In text order. Of two edits that overlap, the earlier stands."""
@@ -113,7 +119,14 @@ class Rewriter:
             return False
         if source is not None and mention.may_be_polite and not source.likely & mention.likely:
             return False
-        return not self._is_being_named(mention, naming)
+        return not self._is_being_named(mention, naming) and not self._would_repeat(mention, naming)
+
+    def _would_repeat(self, mention: Markable, naming: Naming) -> bool:
+        """*The cat chased the cat*: a verb's other participant has this name already."""
+        if mention.kind != "personal" or mention.head.rel not in _PARTICIPANTS:
+            return False
+        name = naming.name.text.lower()
+        return any(other.text.lower() == name for other in self._phrases_of[mention.head.head])
 
     def _same_speaker(self, first: int, second: int) -> bool:
         voices = self._analysis.voices

@@ -20,6 +20,8 @@ from linked import linked, rewritten_rest, unmarked
         ("{Der Landkreis Harz} baut. |{Er} spart.", "Der Landkreis Harz spart."),
         ("Er lobt {die Anstalten} ARD und ZDF. |Er dankt {ihnen}.", "Er dankt den Anstalten."),
         ("Er rief {b:seine} {Mutter} an. |Wir halfen {ihr}.", "Wir halfen der Mutter."),
+        ("Er zog mit {den Rekruten} fort. |Dann sangen {sie}.", "Dann sangen die Rekruten."),
+        ("{Annas Vater} rief an. |Ich half {ihm}.", "Ich half Annas Vater."),
         ("{Die Siemens AG} baut. |{Sie} spart.", "Die Siemens AG spart."),
         ("{Ein Beamter} kam. |{Er} grüßte.", "Der Beamte grüßte."),
         ("{Die Sparkasse Ulm} wächst. |{Sie} baut.", "Die Sparkasse Ulm baut."),

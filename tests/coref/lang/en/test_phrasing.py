@@ -34,6 +34,7 @@ def test_a_name_is_fitted_to_its_place(marked, expected):
         "{A student} must bring {his} or her passport.",
         "{Tom} came. We asked him/{her} to stay.",
         "{A guest} came. Later s / {he} left.",
+        "{The cat} came in. {It} chased the cat.",
         "{The boys} came. We saw {them} all.",
         "{Tom} lives alone and works on {his} own.",
         "{The soup} is hot, isn't {it}?",

@@ -32,6 +32,8 @@ _WEAK_NOUN = re.compile(
     r"(herr|mensch|nachbar|(?<![a-zäöüß]{4})bauer|held|prinz|graf|graph|fürst|bär|narr|hirt|pilot"
     r"|architekt|kamerad|soldat|kandidat|diplomat|krat|automat|planet|komet|athlet|prophet|patriot"
     r"|philosoph|elefant|naut|peut|nom|satellit|rebell|chirurg|monarch|zar|bursch|katholik|veteran|typ"
+    r"|rekrut|bandit|favorit|parasit|jesuit|schiit|sunnit|idiot|despot|pirat|prälat|advokat|tyrann"
+    r"|dämon|barbar|husar|kadett|poet|vagabund|doktorand|ochs|spatz|fink|bub|ungar"
     r"|(?<=[^aeiouzml])ist|(?<=[aeiou][ml])ist|(?<=[^m])ent|(?<=...)ant|(?<![es])e)(e?n)?$"
 )
 _NOT_WEAK = re.compile(r"(kontinent|akzent|orient|advent|konvent|^cent|see|käse|kaffee|ee)(e?n)?$")

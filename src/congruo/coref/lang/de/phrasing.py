@@ -122,6 +122,8 @@ def _bare_name(
     """The first and last word of a name that needs no article, if the phrase has one."""
     first, last = modifiers_start(head, tokens, ("name",)), name_end(head, tokens)
     determined = head.child("det") or any(c.tag in ("APPRART", "PPOSAT") for c in head.children)
+    owned = any(c.rel == "poss" and c.index < first for c in head.children)  # Pauls Mutter
+    determined = determined or (owned and head.pos == "NOUN")
     if last > head.index and head.lower in GermanPeople.titles:
         return head.index, last
     if head.pos == "PROPN" or (head.entity == "person" and not determined):
