@@ -1,4 +1,5 @@
 import pytest
+from scripted import scripted
 from support import conllu, resolver
 
 from congruo import Document, Entity, Mention
@@ -48,7 +49,7 @@ def test_a_chain_is_followed_by_keyboard(show):
 
 
 def test_pointing_gives_the_reason_and_clicking_follows(show):
-    page = show(page_of(resolver("en")("Mary hurt herself.")))
+    page = show(page_of(scripted("en")("Mary hurt herself.")))
     page.hover(".m >> nth=1")
     assert "by reflexive" in page.text_content("footer")
     page.click(".m >> nth=0")
