@@ -159,7 +159,7 @@ def _restored(doc: Doc, groups: Iterable[SpanGroup]) -> list[SpanGroup]:
     openings = [spans[0].start for key, spans in chains if key == f"{PREFIX}1"]
     origins = [bisect_right(openings, spans[0].start) for _, spans in chains]
     numbers = {(origins[k], chain.key): k + 1 for k, chain in enumerate(chains)}
-    restored = []
+    restored: list[SpanGroup] = []
     for number, (origin, (_, spans)) in enumerate(zip(origins, chains, strict=True), 1):
         note = _note(spans[0])
         parts = (numbers.get((origin, f"{PREFIX}{part}")) for part in note.get("parts", ()))

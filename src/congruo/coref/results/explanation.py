@@ -113,7 +113,7 @@ def _across(offers: Offers, ours: set[int], theirs: set[int]) -> list[Offer]:
     """The offers between two entities, the surest first."""
     found = [
         o
-        for o in offers.touching(list(min(ours, theirs, key=len)))
+        for o in offers.touching(list(ours if len(ours) <= len(theirs) else theirs))
         if (o.i in ours and o.j in theirs) or (o.j in ours and o.i in theirs)
     ]
     return sorted(found, key=lambda offer: -offer.confidence)

@@ -115,7 +115,7 @@ class Give(_Move):
         homes = Counter(after.entity_of[m] for m in others if m in after.entity_of)
         own = after.entity_of.get(self.mentions[0])
         home = max(homes, key=homes.__getitem__, default=own)
-        if home == own or homes[home] == homes[own or 0]:
+        if home is None or home == own or homes[home] == homes[own or 0]:
             return Corrections()
         rest = before.surest([m for m in others if after.entity_of.get(m) == home])
         return Corrections(merges=_pairs(before, [(rest, before.surest(others))]))
