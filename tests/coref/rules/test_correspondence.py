@@ -146,3 +146,8 @@ def test_an_opening_sie_is_polite_where_its_sentence_shows_it(sentence, polite):
     resolver = scripted("de", {("Sie", "die Hinweise"): 0.9})
     document = resolver(f"Lesen Sie die Hinweise. {sentence}")
     assert document.explain("die Hinweise", "Sie#2").same != polite
+
+
+def test_room_for_a_signature_keeps_the_name_apart_from_the_office():
+    text = "Dear Tom,\n\nI agree.\n\nYours sincerely,\n\nHelen Marsh\nDirector"
+    assert "Helen Marsh" in [entity.name for entity in scripted("en", {})(text).entities]

@@ -146,11 +146,13 @@ def _opens_turn(forms: list[str], index: int) -> bool:
 
 def _signature_lines(forms: list[str], breaks: dict[int, int], language: Language) -> Iterator[int]:
     """A letter's closing and the lines below it, which the parser would take for one phrase."""
-    closing, signing = re.compile(rf"(?:{language.writing.closings})(?: ,)?"), False
+    closing = re.compile(rf"(?:{language.writing.closings})(?: ,)?")
+    signing = closes = False
     for first, stop in pairwise([*sorted(breaks), len(forms)]):
         is_short = stop - first <= _LONGEST_CLOSING
+        goes_on = closes or breaks[first] == LINE  # room may be left for a signature
         closes = is_short and closing.fullmatch(" ".join(forms[first:stop]).lower()) is not None
-        signing = closes or (signing and is_short and breaks[first] == LINE)
+        signing = closes or (signing and is_short and goes_on)
         if signing:
             yield first
 

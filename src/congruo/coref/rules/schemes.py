@@ -34,7 +34,7 @@ from congruo.coref.rules.turns import TURNS
 
 Rules = Sequence[Rule]
 # With their evidence among its features, a network beats these on the dev sets.
-_LEARNABLE = frozenset({"relative", "reflexive", "apposition", "name", "likely-agreement"})
+_LEARNABLE = frozenset({"relative", "apposition", "name", "likely-agreement"})
 # A corpus's words come without paragraphs, and there it beats those that follow the turns too.
 _LEARNABLE_IN_CORPORA = _LEARNABLE | {rule.name for rule in TURNS}
 
