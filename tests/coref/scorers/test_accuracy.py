@@ -10,9 +10,11 @@ from congruo.formats.conllu import read_conllu
 @pytest.mark.parametrize(
     ("model", "corpus", "scheme", "target"),
     [
-        ("en", "en_gum", "gum", 64),
-        ("en", "en_litbank", "litbank", 63),
-        ("de", "de_pcc", "pcc", 50),
+        ("en", "en_gum", "gum", 67),
+        ("en", "en_litbank", "litbank", 66),
+        ("en", "en_open", "general", 72),
+        ("de", "de_open", "general", 72),
+        ("de", "de_pcc", "pcc", 53),
         ("models/de-news", "de_pcc", "pcc", 56),
     ],
 )

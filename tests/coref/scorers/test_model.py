@@ -1,4 +1,5 @@
 import json
+import re
 import shutil
 
 import numpy as np
@@ -31,6 +32,11 @@ def test_only_the_unpackaged_models_learned_from_data_that_forbids_commercial_us
 def test_the_packaged_models_share_their_lexicons_and_keep_the_wheel_small():
     assert not list(PACKAGED.glob("*/lexicon.npz"))
     assert sum(path.stat().st_size for path in PACKAGED.parent.rglob("*.npz")) < 75_000_000
+
+
+@pytest.mark.parametrize("name", ["en-accurate", "de-accurate"])
+def test_a_packaged_encoder_is_pinned_to_a_revision(name):
+    assert re.fullmatch("[0-9a-f]{40}", load_model(name).encoder.revision)
 
 
 def test_an_unknown_model_lists_the_known_ones():
