@@ -39,6 +39,11 @@ def test_a_packaged_encoder_is_pinned_to_a_revision(name):
     assert re.fullmatch("[0-9a-f]{40}", load_model(name).encoder.revision)
 
 
+def test_a_packaged_model_does_without_the_rules_that_it_beats_in_its_language():
+    en, de = ({rule.name for rule in load_model(name).rules("general")} for name in ("en", "de"))
+    assert (en - de, "relative" in en, "Agreement" in de) == ({"reflexive"}, False, True)
+
+
 def test_an_unknown_model_lists_the_known_ones():
     with pytest.raises(congruo.CongruoError, match=r"No model 'fr'\. Give de or de-accurate or "):
         congruo.load("fr")

@@ -88,6 +88,7 @@ class Language:
     foreign_relations: frozenset[str] = frozenset()  # these show a parse in another scheme
     compounds = False  # written as one word
     grammatical_gender = True
+    learnable: frozenset[str] = frozenset()  # rules that a network beats in this language alone
     determiners: Mapping[str, str] = MappingProxyType({})  # form -> definite, indefinite, ...
     headings: frozenset[str] = frozenset()  # look like a speaker's label, but are none
     contrasts: Mapping[str, tuple[int, int]] = MappingProxyType({})  # opposed adjectives

@@ -86,7 +86,8 @@ class Model:
         own = SCHEMES[scheme]
         if self.kind == "paper":
             return (*own.admission, *PAPER, *(r for r in own.rules if r.name == "group"))
-        spared = own.learnable if self._has_learned(scheme) else ()
+        learnable = own.learnable | LANGUAGES[self.lang].learnable
+        spared = learnable if self._has_learned(scheme) else ()
         return tuple(rule for rule in (*own.admission, *own.rules) if rule.name not in spared)
 
     def _has_learned(self, scheme: str) -> bool:

@@ -40,6 +40,7 @@ class German(Language):
     writing = WRITING
     compounds = True
     grammatical_gender = True
+    learnable = frozenset({"reflexive"})  # "sich" agrees with any subject, also a wrong one
     determiners = words.DETERMINERS
     headings = words.HEADINGS
     contrasts = words.CONTRASTS
