@@ -22,7 +22,7 @@ from congruo.formats.sources import read_file
 BATCH = 2000  # words
 
 model, *paths = sys.argv[1:]
-texts = [document.text for path in paths for document, _ in read_file(Path(path))]
+texts = [document.text for path in paths for document, *_ in read_file(Path(path))]
 resolver = congruo.load(model)
 # Each rival has its own pipeline, so that each pays for the words that it meets for the first time.
 nlp, batched = (spacy.load(locate(LANGUAGES[resolver.lang].pipeline)) for _ in range(2))
