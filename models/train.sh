@@ -49,9 +49,9 @@ case "$name" in
     congruo train "$open" "$written,share=1.5" "${labelled[@]}" "$gum,share=0.2" "$onto,share=0.7" \
       "$drama,share=0.6" --epochs 4 --encoder FacebookAI/xlm-roberta-base "${options[@]}" ;;
   en-large)
-    congruo train "$open,words=170000" "$written" "$gum,share=1.2" "$onto,share=0.3" \
+    congruo train "$open,words=130000" "$written" "$gum,share=1.2" "$onto,share=0.3" \
       "$litbank" --epochs 5 --encoder FacebookAI/roberta-large "${options[@]}" ;;
   de-large)
-    congruo train "$open,words=250000" "$written,share=1.3" "$gum,share=0.2" "$onto,share=0.6" \
+    congruo train "$open,words=190000" "$written,share=1.3" "$gum,share=0.2,words=90000" "$onto,share=0.8,words=90000" \
       --epochs 5 --encoder FacebookAI/xlm-roberta-large "${options[@]}" ;;
 esac

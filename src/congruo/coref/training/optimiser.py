@@ -30,11 +30,11 @@ class Optimiser:
         ]
         self.moments = [moment for _, *own in self._parts for moment in own if moment is not None]
 
-    @torch.no_grad()
     def step(self, number: int, pace: float) -> None:
         """Use up the gradients. `pace` is the share of the learning rates."""
         for weight, mean, square in self._parts:
             gradient, weight.grad = weight.grad, None
+            weight = weight.detach()  # the same memory, with no record of the change
             assert gradient is not None
             mean.lerp_(gradient, 1 - _MOMENTUM)
             rate = pace * (MATRIX_RATE if square is None else ADAM_RATE)
