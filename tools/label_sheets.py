@@ -10,8 +10,6 @@ the parser. The labels do not: they are offsets into the text, with its digest.
 
 from __future__ import annotations
 
-import gzip
-import hashlib
 import json
 import re
 import sys
@@ -19,7 +17,7 @@ from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 
-from marked_texts import with_chains, write_corpus
+from marked_texts import Texts, digest, label_line, read_texts, with_chains, write_corpus
 
 from congruo.coref.lang import LANGUAGES
 from congruo.coref.mentions.analysis import analyse
@@ -27,16 +25,6 @@ from congruo.coref.parsing.parser import parse
 from congruo.document import Document
 from congruo.errors import CongruoError, InputError
 from congruo.files import read_text, write_text
-
-Texts = dict[str, str]
-
-
-def read_texts(path: str) -> Texts:
-    packed = path.endswith(".gz")
-    text = gzip.decompress(Path(path).read_bytes()).decode() if packed else read_text(path)
-    records = map(json.loads, filter(str.strip, text.split("\n")))
-    return {str(record["id"]): record["text"] for record in records}
-
 
 def phrases(text: str, lang: str) -> list[tuple[int, list[int]]]:
     """Where each phrase's number goes, and its start, its end and the start of its head."""
@@ -82,8 +70,7 @@ def labels(lang: str, texts: Texts, answers: str, output: str) -> None:
                     cause = "is in two chains" if uses > 1 else "is not on the sheet"
                     raise InputError(answers, row, f"has the number {number}, which {cause}")
             found = [[extents[k] for k in sorted(chain)] for chain in chains if chain[1:]]
-            record = {"id": name, "sha256": digest(texts[name]), "chains": found}
-            lines.append(json.dumps(record, separators=(",", ":")) + "\n")
+            lines.append(label_line(name, texts[name], found))
             name = None
     write_text(output, lines)
 
@@ -97,10 +84,6 @@ def corpus(lang: str, texts: Texts, stored: str, output: str) -> None:
             yield with_chains(text, lang, record["id"], record["chains"])
 
     write_corpus(output, documents())
-
-
-def digest(text: str) -> str:
-    return hashlib.sha256(text.encode()).hexdigest()[:12]
 
 
 if __name__ == "__main__":

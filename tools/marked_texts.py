@@ -2,16 +2,38 @@
 
 from __future__ import annotations
 
+import gzip
+import hashlib
+import json
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import count
+from pathlib import Path
 
 from congruo.coref.lang import LANGUAGES
 from congruo.coref.parsing.parser import parse
 from congruo.document import Document, Entity, Mention, word_range
-from congruo.files import write_text
+from congruo.files import read_text, write_text
 from congruo.formats.corefud import from_document, with_entities
 
 Extent = Sequence[int]  # a mention's first and last character, and optionally where its head starts
+Texts = dict[str, str]
+
+
+def read_texts(path: str) -> Texts:
+    packed = path.endswith(".gz")
+    text = gzip.decompress(Path(path).read_bytes()).decode() if packed else read_text(path)
+    records = map(json.loads, filter(str.strip, text.split("\n")))
+    return {str(record["id"]): record["text"] for record in records}
+
+
+def digest(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()[:12]
+
+
+def label_line(name: str, text: str, chains: Sequence[Sequence[Extent]]) -> str:
+    """A text's line in a file of labels."""
+    record = {"id": name, "sha256": digest(text), "chains": chains}
+    return json.dumps(record, separators=(",", ":")) + "\n"
 
 
 def with_chains(text: str, lang: str, name: str, chains: Iterable[Sequence[Extent]]) -> Document:

@@ -56,10 +56,18 @@ class Other(Rule):
 
 
 class Indefinite(Rule):
-    """*A man* is someone new, unless it is an apposition."""
+    """*A man* is someone new, unless it is an apposition or a reflexive's subject.
+
+    The parser misses many an apposition, so a phrase after a comma, bracket or dash may be one.
+    """
 
     name = "indefinite"
 
     def bans(self, analysis: Analysis, candidates: Candidates) -> Mask:
-        new = [m.determiner == "indefinite" and m.head.rel != "appos" for m in analysis.markables]
-        return np.broadcast_to(np.array(new)[:, None], candidates.shape)
+        markables, tokens = analysis.markables, analysis.parse.tokens
+        new = np.array([m.determiner == "indefinite" and m.head.rel != "appos" for m in markables])
+        set_off = np.array([tokens[m.left - 1].pos == "PUNCT" for m in markables])
+        reflexive = np.array([m.kind == "reflexive" for m in markables])
+        sentence = np.array([m.head.sentence for m in markables])
+        beside = sentence[:, None] == sentence[candidates]
+        return new[:, None] & ~(beside & (set_off[:, None] | reflexive[candidates]))

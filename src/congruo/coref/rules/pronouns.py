@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
+from congruo.coref.lang.readings import FEMININE, MASCULINE
 from congruo.coref.lang.syntax import subject_of
 from congruo.coref.mentions.analysis import Analysis
 from congruo.coref.mentions.markable import Markable
@@ -36,6 +37,9 @@ class Relative(Rule):
                 described or pronoun.head.lower not in analysis.language.clause_relatives
             ):
                 yield pronoun, ranked[0]
+
+    def binds(self, markable: Markable) -> bool:
+        return markable.kind == "relative"
 
 
 class Reflexive(Rule):
@@ -97,14 +101,10 @@ class Bound(Rule):
 
 
 class SeldomAlone(Rule):
-    """A personal pronoun seldom lacks an antecedent.
-
-    Where gender is grammatical, the neuter one is the exception: it often stands for no noun.
-    """
+    """*He* and *she* seldom lack an antecedent. *It* and *they* often stand for no noun."""
 
     name = "eager"
 
     def urges(self, analysis: Analysis) -> Iterable[Markable]:
-        vague = "it" if analysis.language.grammatical_gender else None
         personal = (m for m in analysis.markables if m.kind == "personal" and m.is_third_person)
-        return (m for m in personal if m.family != vague)
+        return (m for m in personal if m.readings & (MASCULINE | FEMININE) and m.family != "it")

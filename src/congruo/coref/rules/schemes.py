@@ -92,7 +92,7 @@ SCHEMES = {
             *_SPEECH,
             *(Relative(), Reflexive(), Apposition(), RepeatedName(), Acronym()),
             *_EVERYWHERE,
-            *(Indefinite(), OneOfSeveral(), SeldomAlone(), Bound("possessive", "relative")),
+            *(Indefinite(), OneOfSeveral(), SeldomAlone(), _POSSESSIVES),
             SplitAntecedents(),
             DefinedTerm(),
             *CAST,
