@@ -26,6 +26,7 @@ from congruo.document import Document
 from congruo.errors import CongruoError, InputError
 from congruo.files import read_text, write_text
 
+
 def phrases(text: str, lang: str) -> list[tuple[int, list[int]]]:
     """Where each phrase's number goes, and its start, its end and the start of its head."""
     language = LANGUAGES[lang]

@@ -1,6 +1,6 @@
 """Let a model label texts, for a smaller one to learn from.
 
-    python tools/label_with_model.py MODEL TEXTS.jsonl LABELS.jsonl [--words N] [--skip LABELS.jsonl]
+    python tools/label_with_model.py MODEL TEXTS.jsonl LABELS.jsonl [--words N] [--skip OTHERS]
 
 The files are those of label_sheets.py. A run that was stopped goes on where LABELS ends.
 """

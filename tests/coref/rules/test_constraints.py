@@ -39,6 +39,7 @@ def refusal(lang, text, *phrases):
         ("de", "Er spricht mit ihm.", "Er|ihm", "ClauseBound"),
         ("de", "Er hat ihn gesehen.", "Er|ihn", "ClauseBound"),
         ("de", "Der Mann kam und sah ihn.", "Der Mann|ihn", "ClauseBound"),
+        ("de", "Dann sah er Tom.", "er|Tom", "ClauseBound"),
         ("de", "Lisa mag sie.", "Lisa|sie", "ClauseBound"),
         ("de", "Paul besuchte Max und dessen Frau.", "Paul|dessen", "ClauseBound"),
         ("de", "Paul besuchte Max und dessen Frau.", "Max|dessen", None),

@@ -70,6 +70,32 @@ def test_a_pronoun_takes_a_doubtful_antecedent(rule, text, pronoun, chance):
     assert chains(scripted("en", links, disable=[rule])(text)) == []
 
 
+@pytest.mark.parametrize(
+    ("text", "pronoun", "noun"),
+    [
+        ("The plan failed. It hurt.", "It", "The plan"),
+        ("The boys left. They ran.", "They", "The boys"),
+    ],
+)
+def test_a_pronoun_that_often_stands_for_no_noun_is_not_urged(text, pronoun, noun):
+    assert chains(scripted("en", {(pronoun, noun): 0.3})(text)) == []
+    assert chains(scripted("en", {(pronoun, noun): 0.7})(text)) == [[noun, pronoun]]
+
+
+def test_an_indefinite_phrase_that_is_set_off_may_describe_one_in_its_sentence():
+    links = {("an old friend", "Tom"): 0.9}
+    assert chains(scripted("en", links)("Tom came at last - an old friend.")) == [
+        ["Tom", "an old friend"]
+    ]
+    assert chains(scripted("en", links)("Tom came. At last, an old friend left.")) == []
+
+
+def test_the_place_of_a_relative_pronoun_counts_for_more_than_its_gender():
+    links = {("die", "das Mädchen"): 0.9}
+    resolver = scripted("de", links, disable=["relative"])
+    assert chains(resolver("Dort stand das Mädchen, die uns half.")) == [["das Mädchen", "die"]]
+
+
 def test_a_plural_pronoun_can_stand_for_two_people():
     ida, tom, they = scripted("en")("Ida met Tom. They left.").entities
     assert (they.parts, they.name, they.category) == ((ida.id, tom.id), "Ida and Tom", "group")

@@ -41,6 +41,11 @@ def defined(lang, text):
             "Wir übergeben dem Kunden das Fahrzeug. Ein Fahrzeug ist kein Spielzeug.",
             {"KG": 1, "Wagen": 1},
         ),
+        (
+            "en",
+            'We own a farm (let to Mary Cole (the "Tenant")). The Tenant pays in May.',
+            {"Cole": 1},
+        ),
         ("en", 'Tom Hanks ("Forrest Gump") came. Forrest Gump made him rich.', {}),
         ("de", "Til Schweiger („Tatort“) kam. Der Tatort läuft sonntags.", {}),
         ("en", "She climbed the tower (the Shard). The Shard is tall (", {}),

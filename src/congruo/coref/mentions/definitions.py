@@ -104,10 +104,16 @@ def _bracket(opener: Token, analysis: Analysis) -> _Bracket | None:
 
 
 def _phrase_start(bracket: _Bracket, previous: int, analysis: Analysis) -> int:
-    """The defined phrase comes after the last definition, verb, *between* or paragraph break."""
+    """The defined phrase comes after the last definition, verb, *between* or paragraph break.
+
+    Inside another bracket, it lies in that one too.
+    """
     tokens, parties = analysis.parse.tokens, analysis.language.defining.parties
-    limit = max(previous + 1, bracket.first - _LONGEST_PHRASE, 0)
+    limit, depth = max(previous + 1, bracket.first - _LONGEST_PHRASE, 0), 0
     for token in reversed(tokens[limit : bracket.first]):
+        depth += (token.form == ")") - (token.form == "(")
+        if depth < 0 and tokens[bracket.first].form == "(":
+            return token.index + 1
         embedded = token.clause is not None and token.clause.rel in ("relcl", "acl")
         is_verb = token.pos in ("VERB", "AUX") and token.form.islower() and not embedded
         finite = token.morph.get("VerbForm") != "Part"

@@ -81,7 +81,8 @@ class GrammaticalGender(Rule):
     """A pronoun takes the grammatical gender of the noun that it picks up.
 
     This binds single links, not sets: *der Ort ... er ... die Stadt ... sie* is one entity.
-    A *Sie* that may be the polite one also takes any person.
+    A *Sie* that may be the polite one also takes any person. A relative pronoun's place says more
+    than the tagger's guess at a gender.
     """
 
     name = "gender"
@@ -91,7 +92,10 @@ class GrammaticalGender(Rule):
             return None
         markables = analysis.markables
         pronouns = np.array(
-            [m.likely if m.pronoun and m.is_third_person else ANY for m in markables]
+            [
+                m.likely if m.pronoun and m.is_third_person and m.kind != "relative" else ANY
+                for m in markables
+            ]
         )
         antecedents = np.array([grammatical_readings(m) for m in markables])
         polite = np.array([m.may_be_polite for m in markables])

@@ -51,7 +51,8 @@ class ClauseBound(Binding):
         for pair in self._in_one_clause(markables):
             a, b = sorted(pair, key=lambda markable: markable.head.index)
             # *We both*, *each other* and *der Bär Balu* pass for two arguments.
-            titled = a.right + 1 == b.left and b.determiner == "none" and not b.pronoun
+            bare = a.right + 1 == b.left and b.determiner == "none" and not b.pronoun
+            titled = bare and a.determiner != "none"
             slip = titled or "other" in (a.kind, b.kind) or (a.stem == b.stem and not a.pronoun)
             if not slip and self._unbroken(a.head.right, b.head.left):
                 yield pair

@@ -72,15 +72,10 @@ class HeldOut:
     def result(self) -> Result:
         decoded = self.decoded()
         counts, exact = (self.counts(decoded, match) for match in (self.match, "exact"))
-        links = [
-            link for pair in zip(decoded, self.keys, strict=True) for link in judge_links(*pair)
-        ]
+        pairs = list(zip(decoded, self.keys, strict=True))
+        links = [link for pair in pairs for link in judge_links(*pair)]
+        pronouns = [right for pair in pairs for right in judge_pronouns(*pair)]
         about = (self.corpus.name, self.corpus.scheme, self.match)
-        pronouns = [
-            right
-            for pair in zip(decoded, self.keys, strict=True)
-            for right in judge_pronouns(*pair)
-        ]
         accuracy = 100 * sum(pronouns) / max(len(pronouns), 1)
         return Result(*about, _f1(counts), interval(counts, _f1), _f1(exact), links, accuracy)
 
@@ -102,7 +97,7 @@ def measure(model: Model, tuning: Sequence[Keyed], testing: Sequence[Keyed] = ()
     tunable = [s for s, size in words.items() if size >= _FEWEST_WORDS and not model.neighbours]
     for scheme in tunable:
         _set_threshold(model, scheme, [own for own in held_out if own.corpus.scheme == scheme])
-    results = [own.result() for own in held_out]
+    results = [own.result()._replace(tuned=own.corpus.scheme in tunable) for own in held_out]
     untuned = [HeldOut(model, *keyed).result()._replace(tuned=False) for keyed in testing]
     model.calibration = dict(inherited)
     for scheme in tunable:
