@@ -128,3 +128,25 @@ def test_with_a_rule_that_cannot_be_pickled_it_is_a_plain_document():
 
     copy = pickle.loads(pickle.dumps(scripted("en", LINKS, rules=[Local()])(TEXT)))
     assert (type(copy), chains(copy)) == (congruo.Document, [["Tom", "He"], ["Paul", "him"]])
+
+
+@pytest.mark.parametrize(
+    ("lang", "text", "link", "name"),
+    [
+        (
+            "de",
+            "Die Stadtwerke Lindach entlassen ihren Chef. Er kam nach Lindach.",
+            ("Lindach", "Die Stadtwerke Lindach"),
+            "die Stadtwerke Lindach",
+        ),
+        ("en", "Hi Team, I thank you.", ("you", "Hi Team"), "Team"),
+        (
+            "en",
+            "Madeleine Albright came. Former Secretary of State Albright spoke.",
+            ("Former Secretary of State Albright", "Madeleine Albright"),
+            "Madeleine Albright",
+        ),
+    ],
+)
+def test_an_entity_s_name_has_no_word_too_few_or_too_many(lang, text, link, name):
+    assert scripted(lang, {link: 0.9})(text).entities[0].name == name

@@ -108,7 +108,7 @@ def modifiers_start(
         adjacent = all(t.form in _QUOTES or t.form in "-,/&" for t in between)
         inside = tokens[child.left : child.right + 1]
         adjacent &= child.rel == "det" or not any(_opens_quotation(t) for t in between)
-        plain = not any(t.form in "()[]:;" or t.pos == "PRON" for t in inside)
+        plain = not any(t.form in "()[]:;" or t.pos in ("PRON", "INTJ") for t in inside)
         plain &= child.rel == "det" or tokens[child.left].pos != "DET"  # or it would have two
         short = head.index - child.left <= _MOST_MODIFIERS and child.right < first
         if child.rel not in relations or child in stops or not (adjacent and plain and short):

@@ -189,8 +189,17 @@ class Namings:
             return None
         if between and between[0].lower in self._people.wordlike_particles:
             return None
+        if not between and self._ends_office(left, right):
+            return None
         arguments = {left.rel, right.rel} <= {"subj", "obj", "iobj"}  # dann gab Anna Paul recht
         return None if arguments or left.form == right.form else at
+
+    def _ends_office(self, word: Token, name: Token) -> bool:
+        """It heads a phrase before a person's name: *Secretary of State Roth*."""
+        opens_name = name.entity == "person" and name.entity_start == name.index
+        own = (c for c in word.children if c.rel in ("case", "compound") and c.index < word.index)
+        inside = word.rel in ("nmod", "compound") and self.words.sex(self.words[word]) == HUMAN
+        return opens_name and inside and any(c.lower not in self._people.particles for c in own)
 
     def _joins(self, token: Token) -> bool:
         hyphen = token.form == "-" and not token.space_before

@@ -185,6 +185,7 @@ def _best(members: Sequence[Markable]) -> Markable | None:
                 min(len(set(m.names)), 2),
                 len(set(m.names)) == len(m.names),
                 m.role != "compound",
+                m is named[0] and m.head.entity == "group",  # die Stadtwerke Ulm, not Ulm
                 m.head.pos == "PROPN",
                 m.role != "poss",
                 not m.set_off,
