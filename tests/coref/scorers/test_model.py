@@ -34,7 +34,7 @@ def test_the_packaged_models_share_their_lexicons_and_keep_the_wheel_small():
     assert sum(path.stat().st_size for path in PACKAGED.parent.rglob("*.npz")) < 75_000_000
 
 
-@pytest.mark.parametrize("name", ["en-accurate", "de-accurate"])
+@pytest.mark.parametrize("name", ["en-accurate", "de-accurate", "en-large", "de-large"])
 def test_a_packaged_encoder_is_pinned_to_a_revision(name):
     assert re.fullmatch("[0-9a-f]{40}", load_model(name).encoder.revision)
 
