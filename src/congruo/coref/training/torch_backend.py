@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import AbstractContextManager
 from typing import Any
 
@@ -63,6 +63,9 @@ class TorchBackend(Backend):
 
     def concat(self, parts: Sequence[Array], axis: int = -1) -> Array:
         return torch.cat(list(parts), axis)
+
+    def piled(self, blocks: Iterable[Array], shape: tuple[int, int]) -> Array:
+        return torch.cat(list(blocks))
 
     def take(self, x: Array, rows: NDArray[np.integer]) -> Array:
         return x.index_select(0, self.tensor(rows.ravel()).long()).view(*rows.shape, -1)

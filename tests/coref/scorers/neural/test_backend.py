@@ -33,6 +33,11 @@ def passes(backend, shape, analysis, block_size):
     return [np.vstack(part) for part in zip(*found, strict=True)]
 
 
+def test_blocks_are_piled_in_their_order():
+    rows = np.arange(14, dtype=np.float32).reshape(7, 2)
+    assert np.array_equal(Backend({}).piled(iter(np.split(rows, [3, 6])), rows.shape), rows)
+
+
 @pytest.mark.parametrize("shape", [Shape(), FAST, replace(FAST, depth=2)])
 def test_numpy_in_blocks_computes_both_passes_as_pytorch_does_at_once(shape):
     torch = pytest.importorskip("torch", reason="training needs PyTorch")

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -32,6 +32,14 @@ class Backend:
 
     def concat(self, parts: Sequence[Array], axis: int = -1) -> Array:
         return np.concatenate(parts, axis)
+
+    def piled(self, blocks: Iterable[Array], shape: tuple[int, int]) -> Array:
+        """Blocks of rows as one matrix. Each is let go in turn, or a book would be held twice."""
+        whole, filled = np.empty(shape, np.float32), 0
+        for block in blocks:
+            whole[filled : filled + len(block)] = block
+            filled += len(block)
+        return whole
 
     def take(self, x: Array, rows: NDArray[np.integer]) -> Array:
         return x.take(rows, axis=0)

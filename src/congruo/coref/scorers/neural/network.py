@@ -54,14 +54,14 @@ class Network:
         """Read a document. `setting` holds the symbols of its scheme and language."""
         ops, windows = self.ops, _windows(inputs.texts)
         batches = range(0, len(windows), _WINDOWS_AT_ONCE)
-        read = [self._read(inputs, lexicon, windows[k : k + _WINDOWS_AT_ONCE]) for k in batches]
-        words = ops.concat(read, axis=0)
+        read = (self._read(inputs, lexicon, windows[k : k + _WINDOWS_AT_ONCE]) for k in batches)
+        words = ops.piled(read, (inputs.texts[-1], 2 * self.shape.state))
         blocks = [
             slice(k, k + _MARKABLES_AT_ONCE)
             for k in range(0, len(inputs.anchors), _MARKABLES_AT_ONCE)
         ]
-        described = [self._describe(inputs, lexicon, setting, words, block) for block in blocks]
-        return Encoding(words, ops.concat(described, axis=0))
+        described = (self._describe(inputs, lexicon, setting, words, block) for block in blocks)
+        return Encoding(words, ops.piled(described, (len(inputs.anchors), self.shape.markable)))
 
     def _describe(
         self, inputs: Inputs, lexicon: Lexicon, setting: list[int], words: Array, block: slice
