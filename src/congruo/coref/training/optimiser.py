@@ -32,9 +32,9 @@ class Optimiser:
 
     def step(self, number: int, pace: float) -> None:
         """Use up the gradients. `pace` is the share of the learning rates."""
-        for weight, mean, square in self._parts:
-            gradient, weight.grad = weight.grad, None
-            weight = weight.detach()  # the same memory, with no record of the change
+        for parameter, mean, square in self._parts:
+            gradient, parameter.grad = parameter.grad, None
+            weight = parameter.detach()  # the same memory, with no record of the change
             assert gradient is not None
             mean.lerp_(gradient, 1 - _MOMENTUM)
             rate = pace * (MATRIX_RATE if square is None else ADAM_RATE)
