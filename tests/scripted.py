@@ -28,8 +28,8 @@ def rules_of(scheme="general"):
 class Scripted:
     """`chances` gives a markable the probabilities of all the markables before it."""
 
-    def __init__(self, chances):
-        self.chances = chances
+    def __init__(self, chances, empty=()):
+        self.chances, self.empty = chances, empty
 
     def score(self, analysis, admitted, withheld):
         markables = analysis.markables
@@ -41,7 +41,8 @@ class Scripted:
         odds = np.log(shares.clip(1e-9) / (1 - shares.sum(axis=1, keepdims=True)))
         odds = np.where(candidates >= 0, odds, IMPOSSIBLE).astype(np.float32)
         spans = np.array([(m.left, m.right) for m in markables])
-        return Scores(Ranking(candidates, odds, candidates), np.ones(len(markables), bool), spans)
+        mentions = np.array([m.text not in self.empty for m in markables])
+        return Scores(Ranking(candidates, odds, candidates), mentions, spans)
 
 
 def by_wording(links, markable, before):
@@ -49,15 +50,15 @@ def by_wording(links, markable, before):
     return [links.get((markable.text, m.text), 0) * (nearest[m.text] is m) for m in before]
 
 
-def scripted(lang, links=None, **options):
+def scripted(lang, links=None, empty=(), model=host, **options):
     """`congruo.load`, for a model that gives just these links: {("He", "Tom"): 0.9}.
 
     A key has the words of a markable and of the nearest such antecedent. `links` can also be a
-    function for `Scripted`.
+    function for `Scripted`. The model takes the wordings in `empty` for no mentions.
     """
     chances = links if callable(links) else functools.partial(by_wording, links or {})
     with (
-        mock.patch.dict(SCORERS, network=lambda model, scheme: Scripted(chances)),
-        mock.patch("congruo.coref.resolver.load_model", host),
+        mock.patch.dict(SCORERS, network=lambda model, scheme: Scripted(chances, empty)),
+        mock.patch("congruo.coref.resolver.load_model", model),
     ):
         return congruo.load(lang, **options)

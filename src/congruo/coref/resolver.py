@@ -115,6 +115,7 @@ class Resolver:
             model.threshold_for(self.scheme),
             model.calibration_for(self.scheme),
             model.encoder is not None,
+            model.has_learned(self.scheme),
         )
         evidence = Evidence(document, analysis, self.scheme, candidates, scores, verdicts, *tuned)
         options = replace(self._options, corrections=corrections) if corrections else self._options

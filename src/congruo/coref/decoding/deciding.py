@@ -11,6 +11,7 @@ from congruo.coref.decoding.settling import Options, Settlement, partition, sett
 from congruo.coref.decoding.speakers.attribution import attribute, quotations
 from congruo.coref.decoding.speakers.classifier import Weights
 from congruo.coref.decoding.verdicts import Verdict
+from congruo.coref.mentions.turns import Turn
 from congruo.coref.rules.base import Rule
 from congruo.coref.rules.turns import Attributed, FollowsTurns, Provisional
 
@@ -55,6 +56,9 @@ def _informed(evidence: Evidence, attributed: Sequence[Attributed]) -> list[Verd
     dialogue = evidence.analysis.dialogue
     followed: dict[Rule, dict[tuple[int, int], float]] = {}
     labelled = set(dialogue.labelled)  # other rules have settled these
+    anyone = {
+        m for one in attributed if _means_anyone(one.turn, evidence) for m in one.turn.hearers
+    }
     for rule, *_ in evidence.verdicts:
         if isinstance(rule, FollowsTurns):
             followed[rule] = {
@@ -62,7 +66,7 @@ def _informed(evidence: Evidence, attributed: Sequence[Attributed]) -> list[Verd
                 for one in attributed
                 if one.turn not in labelled
                 for markable, role in rule.follows(dialogue, one)
-                if markable is not role.mention
+                if markable is not role.mention and markable not in anyone
             }
     target = dict(link for links in followed.values() for link in links)
     verdicts = []
@@ -75,3 +79,11 @@ def _informed(evidence: Evidence, attributed: Sequence[Attributed]) -> list[Verd
         else:
             verdicts.append(verdict)
     return verdicts
+
+
+def _means_anyone(turn: Turn, evidence: Evidence) -> bool:
+    """In *"You never know," the coach said*, nobody is called on, and the model sees no mention."""
+    if not evidence.knows_scheme or evidence.analysis.given or turn.called or turn.listener:
+        return False
+    referring = sum(evidence.scores.is_mention[you.index] for you in turn.hearers)
+    return 2 * referring < len(turn.hearers)

@@ -30,6 +30,7 @@ class Evidence:
     threshold: float  # the share of the probability that an antecedent needs
     calibration: tuple[float, float]  # a slope and an intercept on a link's log odds
     has_encoder: bool = False  # the model that gave the scores
+    knows_scheme: bool = False  # it has learned this scheme, and so what a mention is in it
 
     @cached_property
     def lookup(self) -> Lookup:

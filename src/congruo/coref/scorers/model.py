@@ -87,10 +87,10 @@ class Model:
         if self.kind == "paper":
             return (*own.admission, *PAPER, *(r for r in own.rules if r.name == "group"))
         learnable = own.learnable | LANGUAGES[self.lang].learnable
-        spared = learnable if self._has_learned(scheme) else ()
+        spared = learnable if self.has_learned(scheme) else ()
         return tuple(rule for rule in (*own.admission, *own.rules) if rule.name not in spared)
 
-    def _has_learned(self, scheme: str) -> bool:
+    def has_learned(self, scheme: str) -> bool:
         """It takes the second generation's features, and enough text in the model's language."""
         corpora = (c for c in self.training["corpora"] if c["lang"] == self.lang)
         words = sum(corpus["words"] for corpus in corpora if corpus["scheme"] == scheme)

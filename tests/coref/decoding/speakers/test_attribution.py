@@ -7,6 +7,7 @@ from scripted import scripted
 from support import chains
 
 from congruo import CongruoError
+from congruo.coref.scorers.model import load_model
 
 TALK = (
     '"Will you come?" asked Tom.\n\n"No, I am staying," said Jane.\n\n'
@@ -38,6 +39,20 @@ def test_i_and_you_follow_speaker_and_addressee():
         ["du", "ich", "Anna", "Ich"],
         ["Paul", "ich", "dich"],
     ]
+
+
+@pytest.mark.parametrize(
+    ("reply", "options", "linked"),
+    [
+        ("You never know", {"model": load_model}, True),
+        ("You never know", {"model": load_model, "empty": ["You"]}, False),
+        ("You never know, Tom", {"model": load_model, "empty": ["You"]}, True),
+        ("You never know", {"empty": ["You"]}, True),  # a model that has not learned the scheme
+    ],
+)
+def test_a_you_that_the_model_takes_for_anyone_has_no_addressee(reply, options, linked):
+    document = scripted("en", **options)(f'"Will it rain?" asked Tom.\n\n"{reply}," said Jane.')
+    assert any({"Tom", "You"} <= set(chain) for chain in chains(document)) == linked
 
 
 def test_a_link_has_its_rule_and_its_speakers_confidence():
