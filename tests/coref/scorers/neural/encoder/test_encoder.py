@@ -5,7 +5,7 @@ from support import analysed, chains, conllu
 import congruo
 from congruo.coref.scorers.model import load_model
 from congruo.coref.scorers.neural.encoder.context import Context, Encoder, read_excerpts
-from congruo.coref.scorers.neural.encoder.runtime import load_transformer
+from congruo.coref.scorers.neural.encoder.runtime import Transformer, load_transformer
 from congruo.coref.training.contexts import read_whole, scale
 
 WORDS = "<s> <pad> </s> <unk> Mary John bought a car Someone was happy .".split()
@@ -46,6 +46,26 @@ def test_states_and_attention_are_those_of_transformers(tiny):
     assert np.abs(reading.mean_state([3]) - states).mean() < 0.05
     attention = expected.attentions[1][0, 1, 1:-1, 1:-1].detach().numpy()
     assert np.abs(reading.attention(5, np.arange(len(ids))) - attention).max() < 0.05
+
+
+def test_a_gpu_is_asked_for_first_and_gets_the_weights_unrounded(tiny, monkeypatch):
+    """The graph that it would get runs on the CPU here."""
+    import onnxruntime
+
+    start, asked = onnxruntime.InferenceSession, []
+
+    def on_the_cpu(graph, options, providers, **more):
+        asked.extend(providers)
+        return start(graph, options, providers[-1:], **more)
+
+    offered = ["CPUExecutionProvider", "CUDAExecutionProvider"]
+    monkeypatch.setattr(onnxruntime, "get_available_providers", lambda: offered)
+    monkeypatch.setattr(onnxruntime, "InferenceSession", on_the_cpu)
+    folder, oracle = tiny
+    ids = [4, 6, 7, 8, 12, 9, 10, 11]
+    states = oracle(ids).last_hidden_state[0, 1:-1].detach().numpy()
+    assert np.abs(Transformer(folder, 3).run(ids).mean_state([3]) - states).max() < 1e-4
+    assert asked == offered[::-1]
 
 
 def test_every_word_of_a_long_text_gets_a_vector_and_every_markable_its_attention(tiny):
