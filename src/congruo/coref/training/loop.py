@@ -30,6 +30,7 @@ HIDE_LAYOUT = 0.25  # share of steps without line breaks, which many corpora lac
 HIDE_SPECIFIC = 0.3  # share of steps without language-specific symbols, given two languages
 HIDE_WORDS = 0.2  # share of words taken as unknown
 SPANS_PER_STEP = 64
+GRID = 2.0**-10  # trained weights are multiples of it, so that a model's file compresses
 Weights = dict[str, NDArray[np.float32]]
 
 
@@ -81,7 +82,8 @@ def fit(
             average.lerp_(weight.detach(), max(1 - AVERAGING, 9 / (step + 8)))
         checkpoint.save(step, last=step == len(plan))
         on_step(step, len(plan))
-    return dict(zip(parameters, map(backend.numbers, averages), strict=True))
+    rounded = (backend.numbers((average / GRID).round() * GRID + 0.0) for average in averages)
+    return dict(zip(parameters, rounded, strict=True))
 
 
 def _run_name(plan: list[tuple[Source, Example]], run: Run) -> str:
