@@ -14,11 +14,16 @@ mkdir -p build
 written=build/written-$lang.conllu
 [ -f "$written" ] || python tools/brackets_to_conllu.py "$lang" "$written" models/data/written/"$lang"/*.txt
 labelled=()
-for labels in models/data/labels/"$lang"_*.jsonl; do
-  texts=$(basename "$labels" .jsonl)
-  labelled+=("build/$texts.conllu")
-  [ -f "build/$texts.conllu" ] ||
-    python tools/label_sheets.py corpus "$lang" "raw/$texts.jsonl.gz" "$labels" "build/$texts.conllu"
+folders=(labels)
+[ "$name" != "$lang" ] || folders+=(more-labels) # an encoder would take hours to read these
+for folder in "${folders[@]}"; do
+  for labels in "models/data/$folder/$lang"_*.jsonl; do
+    texts=$(basename "$labels" .jsonl)
+    corpus=build/${folder%labels}$texts.conllu
+    labelled+=("$corpus")
+    [ -f "$corpus" ] ||
+      python tools/label_sheets.py corpus "$lang" "raw/$texts.jsonl.gz" "$labels" "$corpus"
+  done
 done
 
 open=corpora/${lang}_open/train.conllu
@@ -37,11 +42,11 @@ options+=(--checkpoints build/checkpoints --about "models/about/$name.md" -o "sr
 
 case "$name" in
   en)
-    congruo train "$open" "$written,share=1.5" "${labelled[@]}" "$gum,share=1.3" "$onto,share=0.3" \
-      "$litbank" --epochs 6 "${options[@]}" ;;
+    congruo train "$open,share=1.3" "$written,share=1.8" "${labelled[@]}" "$gum,share=1.7" "$onto,share=0.3" \
+      "$litbank,share=1.2" --epochs 6 "${options[@]}" ;;
   de)
-    congruo train "$open" "$written,share=1.5" "${labelled[@]}" "$gum,share=0.2" "$onto,share=0.5" \
-      "$drama,share=0.7" --epochs 6 "${options[@]}" ;;
+    congruo train "$open" "$written,share=1.5" "${labelled[@]}" "$gum,share=0.2" "$onto,share=0.3" \
+      "$drama,share=0.6" --epochs 6 "${options[@]}" ;;
   en-accurate)
     congruo train "$open" "$written,share=1.3" "${labelled[@]}" "$gum,share=1.3" "$onto,share=0.3" \
       "$litbank" --epochs 4 --encoder FacebookAI/roberta-base "${options[@]}" ;;
@@ -49,7 +54,7 @@ case "$name" in
     congruo train "$open" "$written,share=1.5" "${labelled[@]}" "$gum,share=0.2" "$onto,share=0.7" \
       "$drama,share=0.6" --epochs 4 --encoder FacebookAI/xlm-roberta-base "${options[@]}" ;;
   en-large)
-    congruo train "$open,words=130000" "$written" "$gum,share=1.2" "$onto,share=0.3" \
+    congruo train "$open" "$written,share=1.3" "${labelled[@]}" "$gum,share=1.3" "$onto,share=0.3" \
       "$litbank" --epochs 5 --encoder FacebookAI/roberta-large "${options[@]}" ;;
   de-large)
     congruo train "$open,words=190000" "$written,share=1.3" "$gum,share=0.2,words=90000" "$onto,share=0.8,words=90000" \
