@@ -15,7 +15,7 @@ from pathlib import Path
 from congruo.coref.resolver import Resolver
 from congruo.coref.scorers.model import CARD, load_model
 from congruo.coref.training import bias, card
-from congruo.coref.training.corpora import Corpus
+from congruo.coref.training.corpora import Corpus, offered_schemes
 from congruo.coref.training.measuring import measure
 from congruo.files import read_text
 from congruo.formats.conllu import read_conllu
@@ -27,6 +27,7 @@ options = list(pairwise(shlex.split(command)))
 description = next((read_text(path) for flag, path in options if flag == "--about"), None)
 
 model.calibration = {}
+model.schemes = offered_schemes(set(model.schemes.values()))
 tuning, testing = (
     [
         (Corpus(Path(path), model.lang, scheme), read_conllu(path))

@@ -20,7 +20,7 @@ Report = Callable[[str, int, int], None]  # stage, steps done, steps in all
 # A scheme that a model did not train on borrows the first of these that it did.
 _STAND_INS = {
     "general": ("pcc", "ontonotes", "gum", "gerdracor", "litbank"),
-    "pcc": ("ontonotes", "gum", "gerdracor", "general", "litbank"),
+    "pcc": ("general", "ontonotes", "gum", "gerdracor", "litbank"),
 }
 _OTHER_STAND_INS = ("general", "gum", "ontonotes", "pcc", "gerdracor", "litbank")
 
