@@ -11,9 +11,9 @@ from congruo.formats.conllu import read_conllu
     ("model", "corpus", "scheme", "target"),
     [
         ("en", "en_gum", "gum", 67),
-        ("en", "en_litbank", "litbank", 66),
-        ("en", "en_open", "general", 72),
-        ("de", "de_open", "general", 72),
+        ("en", "en_litbank", "litbank", 67),
+        ("en", "en_open", "general", 73),
+        ("de", "de_open", "general", 74),
         ("de", "de_pcc", "pcc", 53),
         ("models/de-news", "de_pcc", "pcc", 56),
     ],
