@@ -30,7 +30,7 @@ def test_a_character_has_aliases_pronouns_and_speech(book):
     clara = book.characters[0]
     assert (clara.aliases[0], set(clara.aliases)) == ("Clara", {"Clara", CLARA, "Miss Whitby"})
     assert (clara.quotations, clara.words_spoken) == (3, 16)
-    assert (book.characters[1].pronouns["he"], book.characters[1].pronouns["his"]) == (3, 2)
+    assert book.characters[1].pronouns == {"he": 3}
 
 
 @pytest.mark.xfail(
