@@ -13,6 +13,8 @@ from congruo.errors import CongruoError, require_choice
 from congruo.files import check_writable, read_text
 from congruo.formats.conllu import read_conllu
 
+_LARGEST_SIZE = 256
+
 
 def train(
     corpora: Annotated[
@@ -53,7 +55,10 @@ def train(
     k: Annotated[int, typer.Option("--k", min=1, help="For the preset paper: distances.")] = 1,
     encoder: Annotated[
         str | None,
-        typer.Option(help="A RoBERTa-type encoder's hub name or folder, for an accurate model."),
+        typer.Option(
+            help="A RoBERTa-type encoder's hub name or folder, for an accurate model. "
+            "NAME,layers=8 reads only its lowest layers; rank=16 trains it too, best on a GPU."
+        ),
     ] = None,
     checkpoints: Annotated[
         Path | None, typer.Option(help="A folder for the run's state. A rerun goes on from there.")
@@ -81,6 +86,11 @@ def train(
         raise CongruoError(
             "With --from, that model settles the encoder, the networks and the preset."
         )
+    encoder, sizes = _encoder_options(encoder) if encoder else (None, {})
+    if sizes.get("rank") and networks > 1:
+        raise CongruoError(
+            "An encoder with a rank trains with one network, so leave out --networks."
+        )
     base = load_model(start) if start else None
     lang = lang or (base.lang if base else None)
     check_replaceable(output)
@@ -92,23 +102,24 @@ def train(
     description = read_text(about) if about else None
     listed = []
     for spec in corpora:
-        path, options = _split(spec, "lang", "scheme", "share", "words")
-        language = options.get("lang") or lang or corpus_language(path)
+        file, options = _split(spec, "corpus", "lang", "scheme", "share", "words")
+        language = options.get("lang") or lang or corpus_language(Path(file))
         lang = lang or language
         try:
             amounts = {key: float(options[key]) for key in ("share", "words") if key in options}
         except ValueError:
             raise CongruoError(f"An amount in {spec} is not a number.") from None
-        listed.append(Corpus(path, language, options.get("scheme", scheme), **amounts))
+        listed.append(Corpus(Path(file), language, options.get("scheme", scheme), **amounts))
     assert lang is not None
     tuning, testing = (
         [
-            (Corpus(path, lang, options.get("scheme", scheme)), read_conllu(path))
-            for path, options in (_split(spec, "scheme") for spec in specs or [])
+            (Corpus(Path(path), lang, options.get("scheme", scheme)), read_conllu(path))
+            for path, options in (_split(spec, "corpus", "scheme") for spec in specs or [])
         ]
         for specs in (dev, test)
     )
-    recipe = run.Recipe(epochs or (8 if base else 20), seed, encoder, networks, base, checkpoints)
+    epochs = epochs or (8 if base else 20)
+    recipe = run.Recipe(epochs, seed, encoder, networks, base, checkpoints, **sizes)
     with progress() as report:
         if preset == "paper":
             model = memory.train_memory(listed, lang, mentions, k, report)
@@ -124,11 +135,19 @@ def train(
     print(f"Wrote {output}")
 
 
-def _split(spec: str, *keys: str) -> tuple[Path, dict[str, str]]:
+def _encoder_options(spec: str) -> tuple[str, dict[str, int]]:
+    name, options = _split(spec, "encoder", "layers", "rank")
+    for key, value in options.items():
+        if not (value.isdecimal() and 0 < int(value) <= _LARGEST_SIZE):
+            raise CongruoError(f"In {spec}, {key} is no whole number from 1 to {_LARGEST_SIZE}.")
+    return name, {key: int(value) for key, value in options.items()}
+
+
+def _split(spec: str, owner: str, *keys: str) -> tuple[str, dict[str, str]]:
     """FILE,key=value,... A comma that starts no option belongs to the file's name."""
     options = {}
     while not Path(spec).exists() and "," in spec and "=" in (last := spec.rpartition(","))[2]:
         key, _, value = last[2].partition("=")
-        require_choice("corpus option", key, keys)
+        require_choice(f"{owner} option", key, keys)
         spec, options[key] = last[0], value
-    return Path(spec), options
+    return spec, options

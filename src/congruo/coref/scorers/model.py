@@ -8,7 +8,7 @@ import zipfile
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -20,6 +20,7 @@ from congruo.coref.lang import LANGUAGES
 from congruo.coref.lang.lexicon import LEXICON, Lexicon
 from congruo.coref.rules.schemes import PAPER, SCHEMES, Rules, Scheme
 from congruo.coref.scorers.neural.backend import Backend
+from congruo.coref.scorers.neural.encoder.adapter import MATRICES, Adapter, factor_names
 from congruo.coref.scorers.neural.encoder.context import Encoder
 from congruo.coref.scorers.neural.network import Network
 from congruo.coref.scorers.neural.shape import Shape, array_lengths
@@ -77,6 +78,13 @@ class Model:
         """Which scorer reads the weights."""
         return "paper" if self.neighbours else "network"
 
+    def with_weights(self, weights: dict[str, NDArray[Any]]) -> Model:
+        """A copy with these, whose encoder has the adapter that is among them."""
+        encoder = self.encoder
+        if encoder and encoder.rank:
+            encoder = replace(encoder, adapter=Adapter.among(weights))
+        return replace(self, weights=weights, encoder=encoder)
+
     def trained_scheme(self, scheme: str) -> Scheme:
         """The one whose scores serve a scheme."""
         return SCHEMES[self.schemes[scheme]]
@@ -123,7 +131,7 @@ class Model:
             "lang": self.lang,
             "schemes": self.schemes,
             "training": self.training,
-            "encoder": asdict(self.encoder) if self.encoder else None,
+            "encoder": self.encoder.config() if self.encoder else None,
             "shape": asdict(self.shape),
             "neighbours": self.neighbours,
             "threshold": self.threshold,
@@ -183,8 +191,9 @@ def load_model(name: str | Path) -> Model:
         model = _configured(json.loads(read_text(path)), path)
     with _reading(folder / WEIGHTS) as path:
         with np.load(path, allow_pickle=False) as stored:
-            model.weights = {key: _floats(stored[key], np.float32) for key in stored}
-        _check_weights(model, path)
+            weights = {key: _floats(stored[key], np.float32) for key in stored}
+        _check_weights(model, weights, path)
+        model = model.with_weights(weights)
     if (folder / LEXICON).exists():
         with _reading(folder / LEXICON) as path:
             model.lexicon = Lexicon(path.resolve())
@@ -245,16 +254,18 @@ def _configured(config: dict[str, Any], path: Path) -> Model:
     return model
 
 
-def _check_weights(model: Model, path: Path) -> None:
+def _check_weights(model: Model, weights: dict[str, NDArray[Any]], path: Path) -> None:
     """Each array must be there, in its shape."""
     wanted: dict[str, int | None] = {INSTANCES: None}
     if model.kind == "network":
         one = array_lengths(model.shape, len(model.vocabulary) + 1, model.encoder is not None)
-        numbers = {key.rpartition("/")[0] for key in model.weights} | {""}
+        numbers = {key.rpartition("/")[0] for key in weights} | {""}
         wanted = {f"{n}/" * bool(n) + name: size for n in numbers for name, size in one.items()}
         wanted |= {CONTEXT_SCALE: 2} if model.encoder else {}
+    if model.encoder and model.encoder.rank:
+        wanted |= {name: model.encoder.layers for part in MATRICES for name in factor_names(part)}
     for name, length in wanted.items():
-        if name not in model.weights:
+        if name not in weights:
             raise InputError(path, None, f"lacks the array {name}; copy the model again")
-        if length not in (None, len(model.weights[name])):
+        if length not in (None, len(weights[name])):
             raise InputError(path, None, f"does not belong to the {CONFIG} beside it")

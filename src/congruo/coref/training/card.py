@@ -37,10 +37,8 @@ def write_card(
     ]
     if model.encoder is not None:
         encoder = model.encoder
-        lines += [
-            "",
-            f"It reads the lowest {encoder.layers} layers of `{encoder.name}`, unchanged.",
-        ]
+        how = f"with an adapter of rank {encoder.rank}" if encoder.rank else "unchanged"
+        lines += ["", f"It reads the lowest {encoder.layers} layers of `{encoder.name}`, {how}."]
     borrowed = [
         f"`{scheme}` over `{base}`" for scheme, base in model.schemes.items() if scheme != base
     ]

@@ -1,11 +1,11 @@
-"""Run a frozen encoder over the training texts, once, and choose its attention heads."""
+"""Run an encoder over the training texts, once, and choose its attention heads."""
 
 from __future__ import annotations
 
 import hashlib
 import json
 from collections.abc import Sequence
-from dataclasses import asdict, replace
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -13,13 +13,13 @@ from numpy.typing import NDArray
 
 from congruo.coref.mentions.analysis import Analysis
 from congruo.coref.scorers.neural.encoder.context import (
-    BAND,
     Encoder,
     Excerpt,
     largest_dimensions,
     read_excerpts,
 )
 from congruo.coref.scorers.neural.encoder.runtime import Transformer
+from congruo.coref.scorers.neural.encoder.windows import BAND
 from congruo.coref.training.examples import Annotated
 from congruo.files import read_text, replacing, write_text
 
@@ -30,21 +30,23 @@ _WINDOW, _OUTLIERS = 510, 8
 _HEAD_SAMPLE, SCALE_SAMPLE = 8000, 4000  # words
 
 
-def choose_encoder(name: str, texts: Sequence[Annotated], store: Path | None) -> Encoder:
+def choose_encoder(
+    name: str, layers: int, texts: Sequence[Annotated], store: Path | None
+) -> Encoder:
     """Settle how an encoder is read, unless an earlier run left that in `store`."""
     texts = sample(texts, _HEAD_SAMPLE)
-    path = store and store / f"{_digest(name, [_shape(text.analysis) for text in texts])}.json"
+    path = store and store / f"{_digest(name, layers, [_shape(t.analysis) for t in texts])}.json"
     if path and path.is_file():
         return Encoder(**json.loads(read_text(path)))
-    encoder = _with_all_heads(name, texts[0].analysis)
+    encoder = _with_all_heads(name, layers, texts[0].analysis)
     encoder = replace(encoder, heads=_best_heads(encoder, texts))
     if path:
-        write_text(path, json.dumps(asdict(encoder)))
+        write_text(path, json.dumps(encoder.config()))
     return encoder
 
 
-def _with_all_heads(name: str, text: Analysis) -> Encoder:
-    transformer = Transformer(name, MOST_LAYERS)
+def _with_all_heads(name: str, most_layers: int, text: Analysis) -> Encoder:
+    transformer = Transformer(name, most_layers)
     layers, window = transformer.layers, min(_WINDOW, transformer.longest)
     size = max(1, min(layers // 4, 4))
     starts = range(layers + 1 - size, 0, -size)[:_GROUPS]

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -19,6 +19,7 @@ from congruo.coref.mentions.analysis import Analysis, analyse
 from congruo.coref.parsing.parser import parse
 from congruo.coref.rules.speech import SpeakerAfterQuote
 from congruo.coref.scorers.neural.encoder.context import Context
+from congruo.coref.scorers.neural.encoder.windows import Window
 from congruo.coref.scorers.neural.features.boundaries import Boundaries, Edges
 from congruo.coref.scorers.neural.features.candidates import candidates, far_candidates
 from congruo.coref.scorers.neural.features.inputs import Inputs
@@ -54,6 +55,9 @@ class Example:
     spanned: NDArray[np.intp]  # the markables that are mentions
     sides: list[Boundaries]
     edges: NDArray[np.intp]  # how far their gold spans reach on each side
+    # For an encoder that trains too, and so must read the text at each step.
+    windows: list[Window] = field(default_factory=list)
+    scale: NDArray[np.float32] = field(default_factory=lambda: np.zeros(0, np.float32))
 
     @property
     def words(self) -> int:

@@ -13,7 +13,9 @@ from numpy.typing import NDArray
 from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy, pad
 
 from congruo.coref.scorers.base import IMPOSSIBLE
+from congruo.coref.scorers.neural.backend import Array
 from congruo.coref.scorers.neural.draft import Draft
+from congruo.coref.scorers.neural.encoder.context import Encoder
 from congruo.coref.scorers.neural.features.boundaries import Boundaries
 from congruo.coref.scorers.neural.features.inputs import Inputs
 from congruo.coref.scorers.neural.features.symbols import LAYOUT_COLUMN, SPECIFIC_COLUMNS
@@ -23,6 +25,7 @@ from congruo.coref.training.checkpoint import Checkpoint
 from congruo.coref.training.examples import Example, Source
 from congruo.coref.training.optimiser import ADAM_RATE, Optimiser
 from congruo.coref.training.torch_backend import TorchBackend
+from congruo.coref.training.torch_encoder import TorchEncoder
 
 AVERAGING = 0.997  # the weights that are kept are a running mean
 ADAPTING = 0.2  # the share of the learning rate that a trained network goes on with
@@ -42,6 +45,7 @@ class Run(NamedTuple):
     epochs: float
     seed: int
     start: Weights | None = None
+    tuned: Encoder | None = None  # an encoder whose adapter trains too
 
 
 def fit(
@@ -58,9 +62,10 @@ def fit(
     random = np.random.default_rng(run.seed)
     backend = TorchBackend(run.symbols, random)
     network, plan = Network(backend, run.shape), _plan(sources, run.epochs, random)
+    encoder = TorchEncoder(run.tuned, backend) if run.tuned else None
     with backend.computing():  # makes the layers
-        _loss(network, plan[0][1], plan[0][1].inputs, plan[0][0].setting, random)
-    parameters = backend.parameters()
+        _loss(network, encoder, plan[0][1], plan[0][1].inputs, plan[0][0].setting, random)
+    parameters = backend.parameters() | (encoder.parameters if encoder else {})
     if run.start:
         for name, weight in parameters.items():
             weight.detach().copy_(torch.from_numpy(run.start[name]))
@@ -73,7 +78,7 @@ def fit(
     for step, (source, example) in enumerate(plan[done:], done + 1):
         inputs = _noisy(example.inputs, run.shape, bilingual, random)
         with backend.computing():
-            loss = _loss(network, example, inputs, source.setting, random)
+            loss = _loss(network, encoder, example, inputs, source.setting, random)
         torch.autograd.backward(loss)
         torch.nn.utils.clip_grad_norm_(weights, 1.0)
         warm, left = min(1, step / min(100, len(plan) / 10)), 1 - step / len(plan)
@@ -82,13 +87,14 @@ def fit(
             average.lerp_(weight.detach(), max(1 - AVERAGING, 9 / (step + 8)))
         checkpoint.save(step, last=step == len(plan))
         on_step(step, len(plan))
+    # Adding 0 turns -0.0 into 0.0.
     rounded = (backend.numbers((average / GRID).round() * GRID + 0.0) for average in averages)
     return dict(zip(parameters, rounded, strict=True))
 
 
 def _run_name(plan: list[tuple[Source, Example]], run: Run) -> str:
     """Differs between runs whose data, order or settings differ."""
-    digest = hashlib.sha256(repr((run.seed, run.shape, ADAM_RATE)).encode())
+    digest = hashlib.sha256(repr((run.seed, run.shape, run.tuned, ADAM_RATE)).encode())
     for weight in (run.start or {}).values():
         digest.update(weight.tobytes())
     for source, example in plan:
@@ -124,27 +130,31 @@ def _noisy(inputs: Inputs, shape: Shape, bilingual: bool, random: np.random.Gene
 
 def _loss(
     network: Network,
+    encoder: TorchEncoder | None,
     example: Example,
     inputs: Inputs,
     setting: list[int],
     random: np.random.Generator,
 ) -> torch.Tensor:
+    features: Array = example.features
+    if encoder:
+        vectors, features = encoder.context(example)
+        inputs = inputs._replace(context=vectors)
     encoding = network.encode(inputs, example.lexicon, setting)
     size, draft = len(example.entities), Draft(example.profiles)
-    first, second = network.rank(encoding, range(size), example.candidates, example.features, draft)
+    first, second = network.rank(encoding, range(size), example.candidates, features, draft)
     wanted = network.ops.exact(np.stack([example.entities >= 0, example.in_chain], axis=1))
     mention = binary_cross_entropy_with_logits(network.mention_scores(encoding).float(), wanted)
-    links = 0.5 * _ranking_loss(first, example) + _ranking_loss(second, example)
+    links = 0.5 * _ranking_loss(network, first, example) + _ranking_loss(network, second, example)
     return links + 0.5 * mention + 0.3 * _span_loss(network, encoding, example, random)
 
 
-def _ranking_loss(ranking: Pass, example: Example) -> torch.Tensor:
+def _ranking_loss(network: Network, ranking: Pass, example: Example) -> torch.Tensor:
     """Minus the log of the probability of all right antecedents, or of none if there is none."""
     ours, theirs = example.entities[:, None], example.entities[ranking.candidates]
     right = (ours == theirs) & (ours >= 0) & (ranking.candidates >= 0)
-    wrong = torch.from_numpy(~np.hstack([right, ~right.any(axis=1, keepdims=True)]))
+    wrong = network.ops.exact(~np.hstack([right, ~right.any(axis=1, keepdims=True)])).bool()
     scores = pad(ranking.scores, (0, 1))
-    wrong = wrong.to(scores.device)
     return (scores.logsumexp(1) - scores.masked_fill(wrong, IMPOSSIBLE).logsumexp(1)).mean()
 
 
@@ -159,6 +169,6 @@ def _span_loss(
         reach = np.arange(options.allowed.shape[1])
         misses = np.where(options.allowed, np.abs(reach - example.edges[side, rows, None]), np.inf)
         scores = network.boundary_scores(encoding, example.spanned[rows], side, options)
-        nearest = torch.from_numpy(misses.argmin(axis=1)).to(scores.device)
+        nearest = network.ops.exact(misses.argmin(axis=1)).long()
         losses.append(cross_entropy(scores, nearest))
     return losses[0] + losses[1]

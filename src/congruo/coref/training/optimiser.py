@@ -6,7 +6,9 @@ from collections.abc import Mapping
 
 import torch
 
-ADAM_RATE, MATRIX_RATE = 8e-3, 7e-3  # chosen on en_open's dev set
+from congruo.coref.scorers.neural.encoder.adapter import PREFIX
+
+ADAM_RATE, MATRIX_RATE, ADAPTER_RATE = 8e-3, 7e-3, 5e-4  # chosen on en_open's dev set
 WEIGHT_DECAY = 0.2
 _MOMENTUM, _SECOND_MOMENT = 0.9, 0.99
 # A polynomial whose repeated use takes all singular values close to 1 (Jordan and others, 2024).
@@ -23,21 +25,24 @@ class Optimiser:
         self._parts = [
             (
                 weight,
+                _rate(name, weight),
                 torch.zeros_like(weight),
                 None if _is_matrix(name, weight) else torch.zeros_like(weight),
             )
             for name, weight in parameters.items()
         ]
-        self.moments = [moment for _, *own in self._parts for moment in own if moment is not None]
+        self.moments = [
+            moment for _, _, *own in self._parts for moment in own if moment is not None
+        ]
 
     def step(self, number: int, pace: float) -> None:
         """Use up the gradients. `pace` is the share of the learning rates."""
-        for parameter, mean, square in self._parts:
+        for parameter, full_rate, mean, square in self._parts:
             gradient, parameter.grad = parameter.grad, None
             weight = parameter.detach()  # the same memory, with no record of the change
             assert gradient is not None
             mean.lerp_(gradient, 1 - _MOMENTUM)
-            rate = pace * (MATRIX_RATE if square is None else ADAM_RATE)
+            rate = pace * full_rate
             weight.mul_(1 - rate * WEIGHT_DECAY)
             if square is None:
                 change = _orthogonal(gradient.lerp_(mean, _MOMENTUM).to(self._precision))
@@ -46,6 +51,12 @@ class Optimiser:
                 square.mul_(_SECOND_MOMENT).addcmul_(gradient, gradient, value=1 - _SECOND_MOMENT)
                 bias = (1 - _SECOND_MOMENT**number) ** 0.5 / (1 - _MOMENTUM**number)
                 weight.addcdiv_(mean, square.add(1e-16).sqrt_(), value=-rate * bias)
+
+
+def _rate(name: str, weight: torch.Tensor) -> float:
+    if name.startswith(PREFIX):
+        return ADAPTER_RATE
+    return MATRIX_RATE if _is_matrix(name, weight) else ADAM_RATE
 
 
 def _is_matrix(name: str, weight: torch.Tensor) -> bool:

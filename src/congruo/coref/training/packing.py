@@ -55,6 +55,14 @@ def _joined(pack: Sequence[Example]) -> Example:
         spanned=_shifted([example.spanned for example in pack], markables),
         sides=[_joined_side([example.sides[side] for example in pack], words) for side in (0, 1)],
         edges=np.hstack([example.edges for example in pack]),
+        windows=[
+            window._replace(
+                first=window.first + words[k], markables=window.markables + markables[k]
+            )
+            for k, example in enumerate(pack)
+            for window in example.windows
+        ],
+        scale=pack[0].scale,
     )
 
 

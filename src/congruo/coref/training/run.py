@@ -37,6 +37,8 @@ class Recipe:
     networks: int = 1
     base: Model | None = None
     checkpoints: Path | None = None
+    layers: int = contexts.MOST_LAYERS  # of the encoder
+    rank: int = 0  # of the encoder's adapter, if it is to get one
 
 
 def train(corpora: Sequence[Corpus], lang: str, recipe: Recipe, report: Report) -> Model:
@@ -72,7 +74,7 @@ def prepare(
     sources = []
     for corpus, parts, size in zip(corpora, texts, sizes, strict=True):
         on_text = functools.partial(report, f"Pairs of {corpus.name}")
-        examples = _examples(model, parts, scales.get(corpus.lang), recipe.checkpoints, on_text)
+        examples = _examples(model, parts, scales.get(corpus.lang), recipe, on_text)
         setting = [model.vocabulary.get(s, 0) for s in setting_symbols(corpus.scheme, corpus.lang)]
         sources.append(Source(list(packed(examples, size)), setting, corpus.share))
     return model, sources
@@ -91,9 +93,10 @@ def fitted(model: Model, sources: Sequence[Source], recipe: Recipe, report: Repo
         run = Run(
             model.shape, len(model.vocabulary) + 1, recipe.epochs, recipe.seed + number, start
         )
+        run = run._replace(tuned=model.encoder) if recipe.rank else run
         found = fit(sources, run, functools.partial(report, stage), recipe.checkpoints)
         weights |= {f"{number}/" * bool(number) + name: array for name, array in found.items()}
-    return replace(model, weights=weights)
+    return model.with_weights(weights)
 
 
 def _untrained(
@@ -105,10 +108,10 @@ def _untrained(
 ) -> Model:
     shape, encoder = FAST, None
     if recipe.encoder is not None:
-        shape, encoder = (
-            WITH_ENCODER,
-            contexts.choose_encoder(recipe.encoder, texts[0], recipe.checkpoints),
+        chosen = contexts.choose_encoder(
+            recipe.encoder, recipe.layers, texts[0], recipe.checkpoints
         )
+        shape, encoder = WITH_ENCODER, replace(chosen, rank=recipe.rank)
     settings = [setting_symbols(corpus.scheme, corpus.lang) for corpus in corpora]
     vocabulary = _vocabulary([text for parts in texts for text in parts], settings, shape)
     schemes = offered_schemes({corpus.scheme for corpus in corpora})
@@ -161,17 +164,22 @@ def _examples(
     model: Model,
     parts: list[Annotated],
     scale: NDArray[np.float32] | None,
-    store: Path | None,
+    recipe: Recipe,
     on_text: Callable[[int, int], None],
 ) -> Iterator[Example]:
     """Empties `parts`, to let go of each analysis once it has served."""
     total = len(parts)
     while parts:
-        text, context = parts.pop(), None
-        if model.encoder is not None and scale is not None:
-            reading = contexts.stored_reading(text.analysis, model.encoder, store)
+        text, encoder, generation = parts.pop(), model.encoder, model.shape.generation
+        if encoder is None or scale is None:
+            yield make_example(text, model.vocabulary, None, generation)
+        elif recipe.rank:
+            plain = make_example(text, model.vocabulary, None, generation)
+            yield replace(plain, windows=list(encoder.windows(text.analysis)), scale=scale)
+        else:
+            reading = contexts.stored_reading(text.analysis, encoder, recipe.checkpoints)
             context = Context(text.analysis, [reading], scale)
-        yield make_example(text, model.vocabulary, context, model.shape.generation)
+            yield make_example(text, model.vocabulary, context, generation)
         on_text(total - len(parts), total)
 
 

@@ -27,7 +27,10 @@ class TorchBackend(Backend):
         self._noise, self._masks = random, dict[float, torch.Tensor]()
         self._draws = np.random.default_rng(random.integers(2**32)).random(_MASK_SIZE, np.float32)
         # Processors that multiply 16-bit floats do it five times as fast.
-        halves = self.device == "cpu" and torch.cpu.get_capabilities().get("avx512_bf16", False)
+        if self.device == "cuda":
+            halves = torch.cuda.get_device_capability()[0] >= 8
+        else:
+            halves = torch.cpu.get_capabilities().get("avx512_bf16", False)
         os.environ.setdefault("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "4096")  # see `_rounded`
         self.precision = torch.bfloat16 if halves else torch.float32
 
@@ -54,9 +57,10 @@ class TorchBackend(Backend):
     def exact(self, values: NDArray[Any]) -> Array:
         return self.tensor(values).float()
 
-    def tensor(self, values: NDArray[Any]) -> torch.Tensor:
-        """Put an array on the device, as it is."""
-        return torch.from_numpy(values).to(self.device)
+    def tensor(self, values: Array) -> torch.Tensor:
+        """Put an array on the device, as it is, without waiting for the work queued there."""
+        x = torch.as_tensor(values)
+        return x if x.device.type == self.device else x.pin_memory().cuda(non_blocking=True)
 
     def numbers(self, x: Array) -> NDArray[np.float32]:
         return x.detach().float().cpu().numpy()
@@ -68,7 +72,9 @@ class TorchBackend(Backend):
         return torch.cat(list(blocks))
 
     def take(self, x: Array, rows: NDArray[np.integer]) -> Array:
-        return x.index_select(0, self.tensor(rows.ravel()).long()).view(*rows.shape, -1)
+        return (
+            self.tensor(x).index_select(0, self.tensor(rows.ravel()).long()).view(*rows.shape, -1)
+        )
 
     def relu(self, x: Array) -> Array:
         return torch.relu(x)
@@ -93,6 +99,8 @@ class TorchBackend(Backend):
 
     def linear(self, name: str, x: Array, size: int) -> Array:
         layer = self._layer(name, lambda: nn.Linear(x.shape[-1], size))
+        if self.device == "cuda":
+            return layer(x)
         rows = x.reshape(-1, x.shape[-1])
         padded = nn.functional.pad(rows, (0, 0, 0, _rounded(len(rows)) - len(rows)))
         return layer(padded)[: len(rows)].view(*x.shape[:-1], size)
@@ -102,7 +110,13 @@ class TorchBackend(Backend):
         return (x * layer.weight[0].to(x.dtype)).sum(-1, dtype=torch.float32) + layer.bias
 
     def lstm(self, name: str, x: Array, size: int) -> Array:
-        return self._layer(name, lambda: nn.LSTM(x.shape[-1], size, bidirectional=True))(x)[0]
+        layer = self._layer(name, lambda: nn.LSTM(x.shape[-1], size, bidirectional=True))
+        if self.device == "cpu":
+            return layer(x)[0]
+        with torch.autocast(
+            "cuda", enabled=False
+        ):  # cuDNN may take float16, where gradients vanish
+            return layer(x.float())[0].to(self.precision)
 
 
 def _rounded(rows: int) -> int:

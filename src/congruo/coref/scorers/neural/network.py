@@ -74,7 +74,8 @@ class Network:
         own = ops.concat([meaning, ops.array(inputs.traits[block] * 2)])
         x = symbols + ops.linear("own", own, size)
         if inputs.context is not None:
-            x = x + self._context("own.context", inputs.context[anchors[:, 0]], size)
+            heads = ops.take(inputs.context, anchors[:, 0])
+            x = x + self._context("own.context", heads, size)
         for k, column in enumerate(anchors.T):
             x = x + ops.linear(f"anchor{k}", ops.take(words, column), size)
         x = ops.dropout(ops.relu(x), 0.2)
@@ -84,7 +85,7 @@ class Network:
         values = np.hstack([lexicon.vectors(rows) * 5, lexicon.traits[rows]])
         return self.ops.dropout(self.ops.array(values), 0.3)
 
-    def _context(self, name: str, vectors: NDArray[np.int8], size: int) -> Array:
+    def _context(self, name: str, vectors: Array, size: int) -> Array:
         x = self.ops.array(vectors) * (1 / VECTOR_STEPS)
         return self.ops.linear(name, self.ops.dropout(x, 0.3), size) * CONTEXT
 

@@ -8,35 +8,6 @@ from congruo.coref.scorers.neural.encoder.context import Context, Encoder, read_
 from congruo.coref.scorers.neural.encoder.runtime import Transformer, load_transformer
 from congruo.coref.training.contexts import read_whole, scale
 
-WORDS = "<s> <pad> </s> <unk> Mary John bought a car Someone was happy .".split()
-
-
-@pytest.fixture(scope="module")
-def tiny(tmp_path_factory):
-    """A random encoder in the hub's layout, and the library that is its oracle."""
-    transformers = pytest.importorskip("transformers", reason="the oracle is not installed")
-    torch = pytest.importorskip("torch", reason="the oracle needs PyTorch")
-    from tokenizers import Tokenizer, models, pre_tokenizers
-
-    folder = tmp_path_factory.mktemp("encoder")
-    torch.manual_seed(0)
-    config = transformers.RobertaConfig(
-        vocab_size=len(WORDS),
-        hidden_size=32,
-        num_hidden_layers=3,
-        num_attention_heads=4,
-        intermediate_size=64,
-        max_position_embeddings=514,
-        initializer_range=0.2,
-        attn_implementation="eager",
-    )
-    model = transformers.RobertaModel(config).eval()
-    model.save_pretrained(folder)
-    tokenizer = Tokenizer(models.WordLevel({w: k for k, w in enumerate(WORDS)}, "<unk>"))
-    tokenizer.pre_tokenizer = pre_tokenizers.Whitespace()
-    tokenizer.save(str(folder / "tokenizer.json"))
-    return str(folder), lambda ids: model(torch.tensor([[0, *ids, 2]]), output_attentions=True)
-
 
 def test_states_and_attention_are_those_of_transformers(tiny):
     folder, oracle = tiny
@@ -91,14 +62,18 @@ def test_another_encoder_is_refused(tiny):
         Encoder(tiny[0], 3, [0], "0123").load()
 
 
-def test_a_stopped_run_resumes_to_the_same_weights(tiny, run, tmp_path, monkeypatch):
+@pytest.mark.parametrize(("options", "networks"), [("", 2), (",rank=2", 1)])
+def test_a_stopped_run_resumes_to_the_same_weights(
+    tiny, run, tmp_path, monkeypatch, options, networks
+):
     from congruo.coref.training import checkpoint
 
     story = conllu("Mary/(e1) bought a car .", "Someone/(e1) was happy .")
     (tmp_path / "c.conllu").write_text(
         "".join(story.replace("doc", f"doc{k}").replace(f"newdoc{k}", "newdoc") for k in range(6))
     )
-    command = ["train", tmp_path / "c.conllu", "--encoder", tiny[0], "--epochs", 6, "--networks", 2]
+    command = ["train", tmp_path / "c.conllu", "--encoder", tiny[0] + options]
+    command += ["--epochs", 6, "--networks", networks]
     assert run(*command, "-o", tmp_path / "whole")[0] == 0
     save = checkpoint.Checkpoint.save
 
@@ -111,7 +86,7 @@ def test_a_stopped_run_resumes_to_the_same_weights(tiny, run, tmp_path, monkeypa
     with monkeypatch.context() as patch:
         patch.setattr(checkpoint.Checkpoint, "save", stop_at_ten)
         assert run(*command)[0] != 0
-    assert "network 1: 4/36" not in run(*command)[2]
+    assert ": 11/36" in next(line for line in run(*command)[2].splitlines() if "Training" in line)
     whole, resumed = (load_model(tmp_path / name).weights for name in ("whole", "resumed"))
     assert all(np.array_equal(whole[name], resumed[name]) for name in whole)
     assert chains(congruo.load(tmp_path / "resumed")("Mary bought a car. Someone was happy.")) == [

@@ -1,1 +1,1 @@
-"""A pretrained encoder, frozen, as a source of features. It needs the extra `accurate`."""
+"""A pretrained encoder as a source of features. It needs the extra `accurate`."""

@@ -11,13 +11,13 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from congruo import progress
-from congruo.coref.lang.syntax import Token
 from congruo.coref.mentions.analysis import Analysis
+from congruo.coref.scorers.neural.encoder.adapter import Adapter
 from congruo.coref.scorers.neural.encoder.runtime import Reading, Transformer, load_transformer
+from congruo.coref.scorers.neural.encoder.windows import BAND, Window, cut_windows
 from congruo.coref.scorers.neural.features.table import Column, Table
 from congruo.errors import CongruoError
 
-BAND = 40  # attention is kept between a markable and this many before it
 # A book's context fits in memory as bytes. These many steps make 1.
 VECTOR_STEPS, _ATTENTION_STEPS = 16, 144
 
@@ -36,10 +36,22 @@ class Encoder:
     window: int = 384  # pieces
     overlap: int = 80  # a window repeats the end of the one before
     outliers: Sequence[int] = ()  # dimensions of the states that are too large to be rounded
+    rank: int = 0  # of the adapter; 0 if training leaves the encoder as it is
+    adapter: Adapter | None = None
+
+    def config(self) -> dict[str, Any]:
+        """All but the adapter, which is among the model's weights."""
+        return {key: value for key, value in vars(self).items() if key != "adapter"}
+
+    def windows(self, analysis: Analysis) -> Iterator[Window]:
+        """A document as it is read."""
+        return cut_windows(analysis, self.load().pieces, self.window, self.overlap)
 
     def load(self) -> Transformer:
         """The encoder itself, which must be the one that the model was trained on."""
-        transformer = load_transformer(self.name, self.layers, self.revision, tuple(self.outliers))
+        transformer = load_transformer(
+            self.name, self.layers, self.revision, tuple(self.outliers), self.adapter
+        )
         if transformer.fingerprint != self.fingerprint:
             raise CongruoError(f"The encoder {self.name} has changed since the model was trained.")
         return transformer
@@ -100,29 +112,17 @@ def largest_dimensions(analysis: Analysis, transformer: Transformer, count: int)
 
 def read_excerpts(analysis: Analysis, encoder: Encoder) -> Iterator[Excerpt]:
     """Run the encoder over a document, window by window."""
-    transformer, tokens = encoder.load(), analysis.parse.tokens
-    pieces, starts = transformer.pieces.split(tokens)
-    heads = np.array([m.head.index for m in analysis.markables])
-    # A pronoun may attend to any word of a name.
-    firsts = np.array([max(m.left, m.head.entity_start) for m in analysis.markables])
-    firsts = np.where([m.head.entity_start >= 0 for m in analysis.markables], firsts, heads)
+    transformer = encoder.load()
     groups = encoder.groups or [range(max(1, encoder.layers - 2), encoder.layers + 1)]
-    for low, new, high in _windows(tokens, starts, encoder):
-        edges = starts[low : high + 1] - starts[low]
-        reading = transformer.run(pieces[starts[low] : starts[high]])
+    for window in encoder.windows(analysis):
+        reading = transformer.run(window.pieces)
         states = np.hstack([reading.mean_state(group) for group in groups])
-        words = _averager(edges[new - low : -1], edges[new - low + 1 :], len(states))
-        inside = np.flatnonzero((firsts >= low) & (heads < high))
-        bounds = (
-            edges[firsts[inside] - low],
-            edges[heads[inside] - low],
-            edges[heads[inside] - low + 1],
-        )
-        between = _attention_between(reading, encoder.heads, *bounds)
-        gaps = inside[:, None] - 1 - inside
-        a, b = np.nonzero((gaps >= 0) & (gaps < BAND) & (heads[inside, None] >= new))
+        vectors = _averager(window.edges[:-1], window.edges[1:], len(states)) @ states
+        between = _attention_between(reading, encoder.heads, *window.bounds)
+        a, b, gaps = window.pairs()
         both_ways = np.hstack([between[a, b], between[b, a]])
-        yield Excerpt(new, words @ states, (inside[a], gaps[a, b]), both_ways)
+        yield Excerpt(window.first, vectors, (window.markables[a], gaps), both_ways)
+        progress.reached("Encoding", window.first + len(vectors), len(analysis.parse.tokens))
 
 
 def _averager(begins: Column, ends: Column, size: int) -> csr_array:
@@ -142,19 +142,3 @@ def _attention_between(
     giving = np.unique(givers.indices)
     givers = givers[:, giving]
     return np.stack([givers @ (takers @ reading.attention(h, giving).T).T for h in heads], axis=-1)
-
-
-def _windows(
-    tokens: Sequence[Token], starts: Column, encoder: Encoder
-) -> Iterator[tuple[int, int, int]]:
-    """A window's first word, its first new word and its end, at sentence breaks if it can."""
-    opens = np.flatnonzero(np.diff([token.sentence for token in tokens], prepend=-1))
-    low = new = 0
-    while new < len(tokens):
-        high = int(np.searchsorted(starts, starts[low] + encoder.window, side="right")) - 1
-        if high < len(tokens):
-            last = int(opens[np.searchsorted(opens, high, side="right") - 1])
-            high = last if starts[last] - starts[low] > encoder.window * 0.7 else high
-        yield low, new, high
-        progress.reached("Encoding", high, len(tokens))
-        low, new = int(np.searchsorted(starts, starts[high] - encoder.overlap)), high

@@ -16,6 +16,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from congruo.coref.parsing.pipelines import cache_folder
+from congruo.coref.scorers.neural.encoder.adapter import Adapter
 from congruo.coref.scorers.neural.encoder.pieces import Pieces
 from congruo.errors import CongruoError, InputError, require_extra
 from congruo.files import read_text, replacing
@@ -54,14 +55,19 @@ class Transformer:
     """The lowest `layers` layers of a pretrained encoder, on ONNX Runtime."""
 
     def __init__(
-        self, name: str, layers: int, revision: str | None = None, outliers: tuple[int, ...] = ()
+        self,
+        name: str,
+        layers: int,
+        revision: str | None = None,
+        outliers: tuple[int, ...] = (),
+        adapter: Adapter | None = None,
     ) -> None:
         modules = ("huggingface_hub", "onnx", "onnxruntime", "safetensors", "tokenizers")
         require_extra("accurate", "A model with an encoder", *modules)
         from safetensors import SafetensorError, safe_open
 
         config_path, tokenizer_path, self._path = (_locate(name, f, revision) for f in _FILES)
-        self._config = config = json.loads(read_text(config_path))
+        self.config = config = json.loads(read_text(config_path))
         if config.get("model_type") not in _TYPES:
             raise InputError(config_path, None, f"needs a model_type of {', '.join(_TYPES)}")
         # The hub keeps each revision's files in a folder of that name.
@@ -75,19 +81,22 @@ class Transformer:
             raise InputError(self._path, None, f"is damaged ({error}); delete it") from None
         names = self._weights.keys()
         self._prefix = "roberta." * any(key.startswith("roberta.") for key in names)
-        self._ends = config["bos_token_id"], config["eos_token_id"]
-        places = self._tensor("embeddings.position_embeddings.weight")[config["pad_token_id"] + 1 :]
-        self._places = places + self._tensor("embeddings.token_type_embeddings.weight")[0]
+        self._adapter = adapter
+        self.ends = config["bos_token_id"], config["eos_token_id"]
+        places = self.tensor("embeddings.position_embeddings.weight")[config["pad_token_id"] + 1 :]
+        self.places = places + self.tensor("embeddings.token_type_embeddings.weight")[0]
         self.longest = len(places) - 2  # pieces in a window
         self.fingerprint = hashlib.sha256(places.tobytes()).hexdigest()[:16]
         self._session = self._start(outliers)
 
-    def _tensor(self, name: str) -> NDArray[np.float32]:
+    def tensor(self, name: str) -> NDArray[np.float32]:
+        """One of the weights, with the adapter's change."""
         from safetensors import safe_open
 
         # Opened anew each time, or the pages of every tensor would stay in this process's memory.
         with safe_open(self._path, "np") as weights:
-            return weights.get_tensor(self._prefix + name).astype(np.float32)
+            tensor = weights.get_tensor(self._prefix + name).astype(np.float32)
+        return self._adapter.changed(name, tensor) if self._adapter else tensor
 
     def _start(self, outliers: Sequence[int]) -> Any:
         """On a GPU with the weights as they are, or else on the CPU with 8-bit ones."""
@@ -109,13 +118,14 @@ class Transformer:
             )
 
         kind = "-".join(map(str, [_GRAPH_VERSION, self.layers, *(["float"] if gpus else outliers)]))
+        kind += f"-{self._adapter.digest}" if self._adapter else ""
         path = cache_folder() / "encoders" / f"{self.fingerprint}-{self.revision}-{kind}.onnx"
         if self.revision and path.is_file():
             with contextlib.suppress(Exception):  # a damaged one is made again
                 return start(str(path))
         from congruo.coref.scorers.neural.encoder.graph import build_graph
 
-        graph = build_graph(self._config, self._tensor, self.layers, None if gpus else outliers)
+        graph = build_graph(self.config, self.tensor, self.layers, None if gpus else outliers)
         if self.revision:  # a folder's files can change, so its graph is not kept
             with contextlib.suppress(OSError, CongruoError), replacing(path) as scratch:
                 scratch.write_bytes(graph)
@@ -125,18 +135,22 @@ class Transformer:
         """Read a window."""
         # Rows are read from the file as needed: a multilingual table would fill 768 MB.
         table = self._weights.get_slice(f"{self._prefix}embeddings.word_embeddings.weight")
-        rows = np.vstack([table[k : k + 1] for k in (self._ends[0], *pieces, self._ends[1])])
-        embeddings = (rows + self._places[: len(rows)])[None]
+        rows = np.vstack([table[k : k + 1] for k in (self.ends[0], *pieces, self.ends[1])])
+        embeddings = (rows + self.places[: len(rows)])[None]
         outputs = [batch[0] for batch in self._session.run(None, {"embeddings": embeddings})]
         return Reading(outputs[::3], outputs[1::3], outputs[2::3], self.heads)
 
 
 @functools.cache
 def load_transformer(
-    name: str, layers: int, revision: str | None = None, outliers: tuple[int, ...] = ()
+    name: str,
+    layers: int,
+    revision: str | None = None,
+    outliers: tuple[int, ...] = (),
+    adapter: Adapter | None = None,
 ) -> Transformer:
     """Load an encoder once per process."""
-    return Transformer(name, layers, revision, outliers)
+    return Transformer(name, layers, revision, outliers, adapter)
 
 
 def _locate(name: str, file: str, revision: str | None) -> Path:

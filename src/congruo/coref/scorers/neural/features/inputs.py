@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from congruo.coref.mentions.analysis import Analysis
+from congruo.coref.scorers.neural.backend import Array
 from congruo.coref.scorers.neural.encoder.context import Context
 from congruo.coref.scorers.neural.features.symbols import markable_symbols, word_symbols
 from congruo.coref.scorers.neural.features.table import Column, Table
@@ -24,7 +25,7 @@ class Inputs(NamedTuple):
     traits: NDArray[np.float32]
     anchors: Column  # head, first word, last word, governor
     texts: Sequence[int]  # where each text starts, and the last one ends: training packs several
-    context: NDArray[np.int8] | None = None  # a pretrained encoder's vector for each word
+    context: Array = None  # a pretrained encoder's vector for each word
 
     @classmethod
     def of(
