@@ -35,12 +35,17 @@ _RELATIONS = {
     for dep in deps.split()
 }
 _KERNEL = {"DET": "det", "ADJ": "amod", "NUM": "nummod", "PROPN": "name", "NOUN": "compound"}
+_CRIES = frozenset("o oh ach ah oho pfui".split())
+_LONGEST_NAME = 5  # words
 
 
 def reshape(tokens: Sequence[Token]) -> None:
     """Relabel the tokens, then move content words up."""
     for token in tokens:
         token.rel = _relation(token)
+    for place, token in enumerate(tokens):
+        if token.lower in _CRIES and (place == 0 or not tokens[place - 1].form.isalnum()):
+            _set_apart(token, tokens[place + 1 : place + 1 + _LONGEST_NAME])
     for token in tokens:
         if token.rel == "conj" and token.head and token.head.dep == "cd" and token.head.head:
             token.attach(token.head.head, "conj")
@@ -55,6 +60,17 @@ def reshape(tokens: Sequence[Token]) -> None:
         while verb.tag[:2] in ("VA", "VM") and verb.rel != "aux" and (main := _main_verb(verb)):
             promote(main, verb.rel, "aux")
             verb = main
+
+
+def _set_apart(cry: Token, following: Sequence[Token]) -> None:
+    """The parser, which learned from news, takes *o König* and *Ach Mutter* for names."""
+    if cry.pos not in (*NOUNS, "ADJ") or not following or following[0].pos not in (*NOUNS, "ADJ"):
+        return
+    if called := next((word for word in following if word.head is cry), None):
+        promote(called, cry.rel, "other")
+    for word in following:
+        word.entity_start += word.entity_start == cry.index
+    cry.pos, cry.tag, cry.rel, cry.entity, cry.entity_start = "INTJ", "ITJ", "other", "", -1
 
 
 def _main_verb(auxiliary: Token) -> Token | None:
