@@ -111,13 +111,13 @@ class Resolver:
             scores = self._scorer.score(analysis, candidates, withheld(analysis, rules))
 
         verdicts = judge(analysis, rules, scores.antecedents.candidates)
-        tuned = (
-            model.threshold_for(self.scheme),
-            model.calibration_for(self.scheme),
-            model.encoder is not None,
-            model.has_learned(self.scheme),
+        evidence = Evidence(
+            *(document, analysis, self.scheme, candidates, scores, verdicts),
+            threshold=model.threshold_for(self.scheme),
+            calibration=model.calibration_for(self.scheme),
+            has_encoder=model.encoder is not None,
+            knows_scheme=model.has_learned(self.scheme),
         )
-        evidence = Evidence(document, analysis, self.scheme, candidates, scores, verdicts, *tuned)
         options = replace(self._options, corrections=corrections) if corrections else self._options
         settlement = decide(evidence, options)
 

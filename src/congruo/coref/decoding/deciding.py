@@ -83,7 +83,8 @@ def _informed(evidence: Evidence, attributed: Sequence[Attributed]) -> list[Verd
 
 def _means_anyone(turn: Turn, evidence: Evidence) -> bool:
     """In *"You never know," the coach said*, nobody is called on, and the model sees no mention."""
-    if not evidence.knows_scheme or evidence.analysis.given or turn.called or turn.listener:
+    given = evidence.analysis.given is not None
+    if not evidence.knows_scheme or given or turn.called or turn.listener:
         return False
     referring = sum(evidence.scores.is_mention[you.index] for you in turn.hearers)
     return 2 * referring < len(turn.hearers)

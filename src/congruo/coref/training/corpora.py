@@ -18,10 +18,9 @@ from congruo.formats.corefud import to_document
 
 Report = Callable[[str, int, int], None]  # stage, steps done, steps in all
 # A scheme that a model did not train on borrows the first of these that it did.
-_STAND_INS = {
-    "general": ("pcc", "ontonotes", "gum", "gerdracor", "litbank"),
-    "pcc": ("general", "ontonotes", "gum", "gerdracor", "litbank"),
-}
+_STAND_INS = dict.fromkeys(
+    ("general", "pcc"), ("general", "pcc", "ontonotes", "gum", "gerdracor", "litbank")
+)
 _OTHER_STAND_INS = ("general", "gum", "ontonotes", "pcc", "gerdracor", "litbank")
 
 
