@@ -42,11 +42,11 @@ options+=(--checkpoints build/checkpoints --about "models/about/$name.md" -o "sr
 
 case "$name" in
   en)
-    congruo train "$open,share=1.3" "$written,share=1.8" "${labelled[@]}" "$gum,share=1.7" "$onto,share=0.3" \
-      "$litbank,share=1.2" --epochs 6 "${options[@]}" ;;
+    congruo train "$open,share=1.3" "$written,share=1.5" "${labelled[@]}" "$gum,share=1.7" "$onto,share=0.3" \
+      "$litbank,share=1.2" --epochs 10 "${options[@]}" ;;
   de)
-    congruo train "$open" "$written,share=1.5" "${labelled[@]}" "$gum,share=0.2" "$onto,share=0.3" \
-      "$drama,share=0.6" --epochs 6 "${options[@]}" ;;
+    congruo train "$open" "$written,share=1.5" "${labelled[@]}" "$gum,share=0.2" "$onto,share=0.5" \
+      "$drama,share=0.6" --epochs 6 --networks 2 "${options[@]}" ;;
   en-accurate)
     congruo train "$open" "$written,share=1.3" "${labelled[@]}" "$gum,share=1.3" "$onto,share=0.3" \
       "$litbank" --epochs 4 --encoder FacebookAI/roberta-base "${options[@]}" ;;

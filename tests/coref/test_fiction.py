@@ -14,7 +14,6 @@ OF_THE_CAST = (
     *("name of an entity", "name beside an adverb", "inflected name", "Mrs and Miss"),
     *("Lady and Miss", "a wife under her husband's name", "two fathers"),
 )
-MISSED = {"a bare surname is a person": "`de` gives the last *ihn* to the garden"}
 STORIES = [case for case in json_lines(CASES / "fiction.jsonl") if case["kind"] in OF_THE_CAST]
 
 
@@ -30,9 +29,7 @@ def entity_at(document, start, end):
 
 
 @pytest.mark.parametrize("case", STORIES, ids=lambda case: case["kind"])
-def test_a_story_has_its_people_and_their_names(case, request):
-    if case["kind"] in MISSED:
-        request.applymarker(pytest.mark.xfail(reason=MISSED[case["kind"]], strict=True))
+def test_a_story_has_its_people_and_their_names(case):
     document, found = resolver(case["lang"])(MARK.sub(r"\2", case["marked"])), []
     for mark in MARK.finditer(case["marked"]):
         start = len(MARK.sub(r"\2", case["marked"][: mark.start()]))
