@@ -15,7 +15,7 @@ written=build/written-$lang.conllu
 [ -f "$written" ] || python tools/brackets_to_conllu.py "$lang" "$written" models/data/written/"$lang"/*.txt
 labelled=()
 folders=(labels)
-[ "$name" != "$lang" ] || folders+=(more-labels) # an encoder would take hours to read these
+case "$name" in en | de | de-large) folders+=(more-labels) ;; esac
 for folder in "${folders[@]}"; do
   for labels in "models/data/$folder/$lang"_*.jsonl; do
     texts=$(basename "$labels" .jsonl)
@@ -58,5 +58,8 @@ case "$name" in
       "$litbank" --epochs 5 --encoder FacebookAI/roberta-large "${options[@]}" ;;
   de-large)
     congruo train "$open,words=190000" "$written,share=1.3" "$gum,share=0.2,words=90000" "$onto,share=0.8,words=90000" \
-      --epochs 5 --encoder FacebookAI/xlm-roberta-large "${options[@]}" ;;
+      --epochs 5 --encoder FacebookAI/xlm-roberta-large "${options[@]}"
+    congruo train "$open,words=100000" "$written" build/de_novels.conllu build/de_wikinews.conllu \
+      build/more-de_wikinews.conllu,words=40000 build/more-de_wikipedia.conllu,words=30000 \
+      --from de-large --epochs 4 "${options[@]}" ;;
 esac
