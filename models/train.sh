@@ -46,7 +46,7 @@ case "$name" in
       "$litbank,share=1.2" --epochs 10 "${options[@]}" ;;
   de)
     congruo train "$open" "$written,share=1.5" "${labelled[@]}" "$gum,share=0.2" "$onto,share=0.5" \
-      "$drama,share=0.6" --epochs 6 --networks 2 "${options[@]}" ;;
+      "$drama,share=0.6" --epochs 6 --seed 1 "${options[@]}" ;;
   en-accurate)
     congruo train "$open" "$written,share=1.3" "${labelled[@]}" "$gum,share=1.3" "$onto,share=0.3" \
       "$litbank" --epochs 4 --encoder FacebookAI/roberta-base "${options[@]}" ;;
