@@ -145,16 +145,17 @@ def _loss(
     first, second = network.rank(encoding, range(size), example.candidates, features, draft)
     wanted = network.ops.exact(np.stack([example.entities >= 0, example.in_chain], axis=1))
     mention = binary_cross_entropy_with_logits(network.mention_scores(encoding).float(), wanted)
-    links = 0.5 * _ranking_loss(network, first, example) + _ranking_loss(network, second, example)
+    links = 0.5 * _ranking_loss(first, example) + _ranking_loss(second, example)
     return links + 0.5 * mention + 0.3 * _span_loss(network, encoding, example, random)
 
 
-def _ranking_loss(network: Network, ranking: Pass, example: Example) -> torch.Tensor:
+def _ranking_loss(ranking: Pass, example: Example) -> torch.Tensor:
     """Minus the log of the probability of all right antecedents, or of none if there is none."""
     ours, theirs = example.entities[:, None], example.entities[ranking.candidates]
     right = (ours == theirs) & (ours >= 0) & (ranking.candidates >= 0)
-    wrong = network.ops.exact(~np.hstack([right, ~right.any(axis=1, keepdims=True)])).bool()
+    wrong = torch.from_numpy(~np.hstack([right, ~right.any(axis=1, keepdims=True)]))
     scores = pad(ranking.scores, (0, 1))
+    wrong = wrong.to(scores.device)
     return (scores.logsumexp(1) - scores.masked_fill(wrong, IMPOSSIBLE).logsumexp(1)).mean()
 
 
@@ -169,6 +170,6 @@ def _span_loss(
         reach = np.arange(options.allowed.shape[1])
         misses = np.where(options.allowed, np.abs(reach - example.edges[side, rows, None]), np.inf)
         scores = network.boundary_scores(encoding, example.spanned[rows], side, options)
-        nearest = network.ops.exact(misses.argmin(axis=1)).long()
+        nearest = torch.from_numpy(misses.argmin(axis=1)).to(scores.device)
         losses.append(cross_entropy(scores, nearest))
     return losses[0] + losses[1]

@@ -8,7 +8,8 @@ import torch
 
 from congruo.coref.scorers.neural.encoder.adapter import PREFIX
 
-ADAM_RATE, MATRIX_RATE, ADAPTER_RATE = 8e-3, 7e-3, 5e-4  # chosen on en_open's dev set
+ADAM_RATE, MATRIX_RATE = 8e-3, 7e-3  # chosen on en_open's dev set
+ADAPTER_RATE = 5e-4  # not tuned
 WEIGHT_DECAY = 0.2
 _MOMENTUM, _SECOND_MOMENT = 0.9, 0.99
 # A polynomial whose repeated use takes all singular values close to 1 (Jordan and others, 2024).

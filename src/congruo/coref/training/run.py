@@ -87,13 +87,11 @@ def fitted(model: Model, sources: Sequence[Source], recipe: Recipe, report: Repo
     starts: list[Any] = [None] * recipe.networks
     if recipe.base:
         starts = [network.ops.weights for network in model.networks]
-    weights = dict(model.weights)
+    weights, symbols = dict(model.weights), len(model.vocabulary) + 1
+    tuned = model.encoder if recipe.rank else None
     for number, start in enumerate(starts):
         stage = "Training" + f" network {number + 1}" * (len(starts) > 1)
-        run = Run(
-            model.shape, len(model.vocabulary) + 1, recipe.epochs, recipe.seed + number, start
-        )
-        run = run._replace(tuned=model.encoder) if recipe.rank else run
+        run = Run(model.shape, symbols, recipe.epochs, recipe.seed + number, start, tuned)
         found = fit(sources, run, functools.partial(report, stage), recipe.checkpoints)
         weights |= {f"{number}/" * bool(number) + name: array for name, array in found.items()}
     return model.with_weights(weights)

@@ -113,9 +113,8 @@ class TorchBackend(Backend):
         layer = self._layer(name, lambda: nn.LSTM(x.shape[-1], size, bidirectional=True))
         if self.device == "cpu":
             return layer(x)[0]
-        with torch.autocast(
-            "cuda", enabled=False
-        ):  # cuDNN may take float16, where gradients vanish
+        # cuDNN may take float16, where gradients vanish.
+        with torch.autocast("cuda", enabled=False):
             return layer(x.float())[0].to(self.precision)
 
 
