@@ -84,7 +84,7 @@ def conll(counts: np.ndarray) -> float:
 
 def compare(model: str, path: str, scheme: str, each: bool) -> None:
     resolver, keys = congruo.load(model, scheme=scheme), read_conllu(path)
-    names = {rule.name for rule in resolver.rules if rule not in SCHEMES[scheme].admission}
+    names = {rule.name for rule in resolver.rules if rule in SCHEMES[scheme].rules}
     match = "head" if any(Trees(key).present for key in keys) else "partial"
     counts, broken = defaultdict(list), defaultdict(int)
     for key in keys:

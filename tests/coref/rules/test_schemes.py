@@ -1,7 +1,9 @@
-"""What each rule of the scheme `general` does to given scores."""
+"""What each rule of a scheme does to given scores."""
+
+from dataclasses import replace
 
 import pytest
-from scripted import scripted
+from scripted import host, scripted
 from support import chains
 
 
@@ -100,3 +102,32 @@ def test_a_plural_pronoun_can_stand_for_two_people():
     ida, tom, they = scripted("en")("Ida met Tom. They left.").entities
     assert (they.parts, they.name, they.category) == ((ida.id, tom.id), "Ida and Tom", "group")
     assert not any(e.parts for e in scripted("en")("Ida met the boys. They left.").entities)
+
+
+def borrowing(lang):
+    """A model that has not trained on the scheme `pcc`."""
+    return replace(host(lang), schemes={"general": "general", "pcc": "general"})
+
+
+@pytest.mark.parametrize(
+    ("rule", "text", "earlier", "later"),
+    [
+        ("no-title", "Alte Brücke\n\nDie Brücke wird gesperrt.", "Alte Brücke", "Die Brücke"),
+        ("no-others", "Der Markt ist voll. Dort stehen Buden.", "Der Markt", "Dort"),
+        ("predicative", "Ida ist eine Ärztin. Sie arbeitet.", "eine Ärztin", "Sie"),
+    ],
+)
+def test_a_convention_binds_only_a_model_that_borrows_the_scheme(rule, text, earlier, later):
+    def explained(**options):
+        resolver = scripted("de", {(later, earlier): 0.9}, scheme="pcc", **options)
+        return resolver(text).explain(earlier, later)
+
+    assert explained(model=borrowing).cause == rule
+    assert explained(model=borrowing, disable=[rule]).same
+    assert explained(model=host).same
+
+
+@pytest.mark.parametrize("text", ["Ida sucht ihren Hund", "Ida sucht ihren Hund. Es regnet."])
+def test_a_title_has_no_closing_mark_and_is_not_the_whole_text(text):
+    resolver = scripted("de", {("ihren", "Ida"): 0.9}, model=borrowing, scheme="pcc")
+    assert chains(resolver(text)) == [["Ida", "ihren"]]

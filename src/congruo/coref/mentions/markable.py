@@ -43,6 +43,7 @@ class Markable:
     text: str = ""
     parent: Markable | None = field(default=None, repr=False)  # the noun phrase around it
     voice: int = 0  # the quotation or turn that it is in; 0 is the narrator
+    in_title: bool = False  # in a first sentence that ends without a mark, above more text
 
     @property
     def person(self) -> int:

@@ -82,12 +82,18 @@ def _pronoun(token: Token, pronoun: Pronoun) -> Markable:
 def arrange(found: list[Markable], tokens: Sequence[Token]) -> list[Markable]:
     """Sort markables, number them and nest them."""
     found.sort(key=lambda m: (m.left, -m.right, m.kind != "coordination", m.head.index))
+    title = _title_length(tokens)
     for index, markable in enumerate(found):
-        markable.index = index
+        markable.index, markable.in_title = index, markable.right < title
         markable.text = " ".join(t.form for t in tokens[markable.left : markable.right + 1])
         markable.set_off = _is_set_off(markable, tokens)
     _nest(found)
     return found
+
+
+def _title_length(tokens: Sequence[Token]) -> int:
+    second = next((token.index for token in tokens if token.sentence != tokens[0].sentence), 0)
+    return second if second and tokens[second - 1].pos != "PUNCT" else 0
 
 
 def conjuncts(token: Token) -> list[Token]:

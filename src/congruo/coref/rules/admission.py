@@ -42,3 +42,21 @@ class NoReflexives(Rule):
 
     def excludes(self, markable: Markable) -> bool:
         return markable.kind == "reflexive"
+
+
+class NoTitle(Rule):
+    """Some corpora begin below the headline."""
+
+    name = "no-title"
+
+    def excludes(self, markable: Markable) -> bool:
+        return markable.in_title
+
+
+class NoOthers(Rule):
+    """Some corpora leave out numbers, indefinite pronouns and place adverbs."""
+
+    name = "no-others"
+
+    def excludes(self, markable: Markable) -> bool:
+        return markable.kind == "other"

@@ -17,7 +17,7 @@ def choose_rules(
     built_in: Rules, off: Collection[str], added: Iterable[Rule | Constraint[Markable, Any]]
 ) -> list[Rule]:
     """A name may be that of any scheme's rule, so that one list of names serves all models."""
-    known = [rule for s in SCHEMES.values() for rule in (*s.admission, *s.rules)]
+    known = [rule for s in SCHEMES.values() for rule in (*s.admission, *s.conventions, *s.rules)]
     for name in off:
         require_choice(
             "rule", name, sorted({rule.name for rule in (*known, *PAPER)}, key=str.lower)

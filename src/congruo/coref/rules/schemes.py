@@ -6,7 +6,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from congruo.coref.mentions.markable import Markable
-from congruo.coref.rules.admission import NoCompoundParts, NoPredicatives, NoReflexives, NoRelatives
+from congruo.coref.rules.admission import (
+    NoCompoundParts,
+    NoOthers,
+    NoPredicatives,
+    NoReflexives,
+    NoRelatives,
+    NoTitle,
+)
 from congruo.coref.rules.agreement import (
     Agreement,
     GrammaticalGender,
@@ -50,6 +57,8 @@ class Scheme:
     clauses: bool = True  # relative clauses and appositions inside the span
     # The rules that a model does without once it has learned the scheme.
     learnable: frozenset[str] = _LEARNABLE_IN_CORPORA
+    # Further admission, for a model that serves the scheme with the scores of another.
+    conventions: Rules = ()
 
     def admits(self, markable: Markable) -> bool:
         """Tell whether a markable can be a mention."""
@@ -107,6 +116,7 @@ SCHEMES = {
         (NoRelatives(), NoReflexives()),
         (*_SPEECH, RepeatedName(), Acronym(), *_EVERYWHERE, Indefinite(), _POSSESSIVES),
         prepositions=True,
+        conventions=(NoTitle(), NoOthers(), NoPredicatives()),
     ),
     "gerdracor": Scheme((), (*_PLAIN, _POSSESSIVES)),
 }

@@ -96,7 +96,8 @@ class Model:
             return (*own.admission, *PAPER, *(r for r in own.rules if r.name == "group"))
         learnable = own.learnable | LANGUAGES[self.lang].learnable
         spared = learnable if self.has_learned(scheme) else ()
-        return tuple(rule for rule in (*own.admission, *own.rules) if rule.name not in spared)
+        admission = (*own.admission, *(own.conventions if self.schemes[scheme] != scheme else ()))
+        return tuple(rule for rule in (*admission, *own.rules) if rule.name not in spared)
 
     def has_learned(self, scheme: str) -> bool:
         """It takes the second generation's features, and enough text in the model's language."""
