@@ -4,8 +4,9 @@
     python tools/label_sheets.py labels LANGUAGE TEXTS.jsonl ANSWERS.txt LABELS.jsonl
     python tools/label_sheets.py corpus LANGUAGE TEXTS.jsonl LABELS.jsonl OUTPUT.conllu
 
-TEXTS has a line {"id", "text"} for each document, and may be gzipped. A sheet's numbers depend on
-the parser. The labels do not: they are offsets into the text, with its digest.
+TEXTS has a line {"id", "text"} for each document, and may be gzipped; or it is a CSV or TSV file
+with these columns. A sheet's numbers depend on the parser. The labels do not: they are offsets into
+the text, with its digest.
 """
 
 from __future__ import annotations
