@@ -107,7 +107,8 @@ class Transformer:
         options = onnxruntime.SessionOptions()
         options.log_severity_level = 4  # faults come as exceptions
         options.enable_mem_pattern = False  # it would keep a plan for each length of window
-        options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+        # Threads spin between the steps of a run, since waking them can take as long as a step.
+        options.add_session_config_entry("session.force_spinning_stop", "1")
         threads = os.environ.get("OMP_NUM_THREADS", "")
         options.intra_op_num_threads = int(threads) if threads.isdecimal() else min(cpu_count(), 8)
 
