@@ -131,3 +131,12 @@ def test_a_convention_binds_only_a_model_that_borrows_the_scheme(rule, text, ear
 def test_a_title_has_no_closing_mark_and_is_not_the_whole_text(text):
     resolver = scripted("de", {("ihren", "Ida"): 0.9}, model=borrowing, scheme="pcc")
     assert chains(resolver(text)) == [["Ida", "ihren"]]
+
+
+def test_a_left_out_apposition_still_joins_its_host_to_later_mentions():
+    links = {("die Ärztin", "Ida Roth"): 0.9, ("Sie", "die Ärztin"): 0.9}
+    resolver = scripted("de", links, model=borrowing, scheme="pcc")
+    text = "Ida Roth, die Ärztin, kommt heute."
+    assert chains(resolver(text)) == []
+    assert chains(resolver(f"{text} Sie bleibt lange.")) == [["Ida Roth", "Sie"]]
+    assert chains(resolver(text, mentions=[(0, 8), (10, 20)])) == [["Ida Roth", "die Ärztin"]]

@@ -21,6 +21,7 @@ from congruo.coref.results.naming import Namer, Naming
 from congruo.coref.results.peopled import Peopled
 from congruo.coref.results.rewritable import Rewritable
 from congruo.coref.results.spans import final_mentions
+from congruo.coref.rules.admission import NoAppositions
 from congruo.document import Document, Entity, Link, Mention, Quotation, Word, text_order
 
 
@@ -198,7 +199,20 @@ def _listed(evidence: Evidence, settled: Settlement, singletons: bool) -> list[l
         sure = evidence.analysis.given is not None or m in settled.named
         return bool(admitted[m]) and (sure or bool(evidence.scores.is_mention[m]))
 
-    return [c for c in settled.clusters if c[1:] or c[0] in wanted or (singletons and alone(c[0]))]
+    clusters = _without_appositions(evidence, settled.clusters, wanted)
+    return [c for c in clusters if c[1:] or c[0] in wanted or (singletons and alone(c[0]))]
+
+
+def _without_appositions(
+    evidence: Evidence, clusters: list[list[int]], wanted: set[int]
+) -> list[list[int]]:
+    """If a rule asks for that. Mentions that the user gave all stay."""
+    rule = next((v.rule for v in evidence.verdicts if isinstance(v.rule, NoAppositions)), None)
+    if rule is None or evidence.analysis.given is not None:
+        return clusters
+    markables = evidence.analysis.markables
+    inside = {m.index for c in clusters for m in rule.among(markables[k] for k in c)} - wanted
+    return [[m for m in cluster if m not in inside] for cluster in clusters]
 
 
 def _quotation(said: Said, place: Mapping[int, int], words: Sequence[Word]) -> Quotation:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
+
 from congruo.coref.mentions.markable import Markable
 from congruo.coref.rules.base import Rule
 
@@ -60,3 +62,18 @@ class NoOthers(Rule):
 
     def excludes(self, markable: Markable) -> bool:
         return markable.kind == "other"
+
+
+class NoAppositions(Rule):
+    """Some corpora take *Ida Roth, the mayor* for one mention.
+
+    The apposition still carries links, and is left out only when the entities are listed.
+    """
+
+    name = "no-appositions"
+
+    def among(self, entity: Iterable[Markable]) -> list[Markable]:
+        """The mentions of an entity that are in apposition to another of them."""
+        phrases = [markable for markable in entity if not markable.pronoun]
+        heads = {markable.head for markable in phrases}
+        return [m for m in phrases if m.head.rel == "appos" and m.head.head in heads]

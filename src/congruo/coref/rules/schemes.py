@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from congruo.coref.mentions.markable import Markable
 from congruo.coref.rules.admission import (
+    NoAppositions,
     NoCompoundParts,
     NoOthers,
     NoPredicatives,
@@ -116,7 +117,7 @@ SCHEMES = {
         (NoRelatives(), NoReflexives()),
         (*_SPEECH, RepeatedName(), Acronym(), *_EVERYWHERE, Indefinite(), _POSSESSIVES),
         prepositions=True,
-        conventions=(NoTitle(), NoOthers(), NoPredicatives()),
+        conventions=(NoTitle(), NoOthers(), NoPredicatives(), NoAppositions()),
     ),
     "gerdracor": Scheme((), (*_PLAIN, _POSSESSIVES)),
 }

@@ -24,7 +24,7 @@ from congruo.formats.trees import Trees
 from congruo.metrics import scoring
 from congruo.metrics.bootstrap import interval
 
-_THRESHOLDS = (0.25, 0.3, 0.35, 0.4, 0.45, 0.5, 0.55, 0.6)
+_THRESHOLDS = (0.25, 0.3, 0.35, 0.4, 0.45, 0.5, 0.55, 0.6, 0.65, 0.7, 0.75)
 _FEWEST_WORDS = 2000  # for tuning anything
 Keyed = tuple[Corpus, Sequence[ConlluDocument]]
 
