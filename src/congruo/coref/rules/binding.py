@@ -54,8 +54,15 @@ class ClauseBound(Binding):
             bare = a.right + 1 == b.left and b.determiner == "none" and not b.pronoun
             titled = bare and a.determiner != "none"
             slip = titled or "other" in (a.kind, b.kind) or (a.stem == b.stem and not a.pronoun)
-            if not slip and self._unbroken(a.head.right, b.head.left):
+            if not slip and self._unbroken(self._end(a, b), b.head.left):
                 yield pair
+
+    def _end(self, first: Markable, second: Markable) -> int:
+        """The comma that closes a subject's apposition is no break: *Ida, his aunt, saw her.*"""
+        head, tokens = first.head, self.analysis.parse.tokens
+        closed = head.right < second.head.left and tokens[head.right + 1].form == ","
+        described = first.role == "subj" and head.child("appos") is not None
+        return head.right + (closed and described and second.kind == "personal")
 
     def _in_one_clause(self, markables: Sequence[Markable]) -> Iterator[tuple[Markable, Markable]]:
         language = self.analysis.language
