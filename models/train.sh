@@ -15,14 +15,18 @@ written=build/written-$lang.conllu
 [ -f "$written" ] || python tools/brackets_to_conllu.py "$lang" "$written" models/data/written/"$lang"/*.txt
 labelled=()
 folders=(labels)
-case "$name" in en | de | de-large) folders+=(more-labels) ;; esac
+case "$name" in en | en-accurate | de | de-large) folders+=(more-labels) ;; esac
 for folder in "${folders[@]}"; do
   for labels in "models/data/$folder/$lang"_*.jsonl; do
     texts=$(basename "$labels" .jsonl)
     corpus=build/${folder%labels}$texts.conllu
-    labelled+=("$corpus")
-    [ -f "$corpus" ] ||
-      python tools/label_sheets.py corpus "$lang" "raw/$texts.jsonl.gz" "$labels" "$corpus"
+    if [ "$texts" = en_gap ]; then
+      source=corpora/en_gap/gap-development.tsv
+    else
+      source=raw/$texts.jsonl.gz
+      labelled+=("$corpus")
+    fi
+    [ -f "$corpus" ] || python tools/label_sheets.py corpus "$lang" "$source" "$labels" "$corpus"
   done
 done
 
@@ -43,13 +47,18 @@ options+=(--checkpoints build/checkpoints --about "models/about/$name.md" -o "sr
 case "$name" in
   en)
     congruo train "$open,share=1.3" "$written,share=1.5" "${labelled[@]}" "$gum,share=1.7" "$onto,share=0.3" \
-      "$litbank,share=1.2" --epochs 10 "${options[@]}" ;;
+      "$litbank,share=1.2" --epochs 10 "${options[@]}"
+    congruo resolve corpora/en_gum_open/train.conllu --model en-large --format conllu -o build/en_gum_general.conllu
+    congruo train "$open" "$written" build/en_gap.conllu build/en_gum_general.conllu,share=0.7 build/en_news.conllu \
+      build/more-en_news.conllu,share=0.5 "$gum" "$onto,share=0.1" "$litbank,share=0.6" \
+      --from en --epochs 2 "${options[@]}" ;;
   de)
     congruo train "$open" "$written,share=1.5" "${labelled[@]}" "$gum,share=0.2" "$onto,share=0.5" \
       "$drama,share=0.6" --epochs 6 --seed 1 "${options[@]}" ;;
   en-accurate)
-    congruo train "$open" "$written,share=1.3" "${labelled[@]}" "$gum,share=1.3" "$onto,share=0.3" \
-      "$litbank" --epochs 4 --encoder FacebookAI/roberta-base "${options[@]}" ;;
+    congruo train "$open" "$written,share=1.3" build/en_gap.conllu,share=0.7 build/en_news.conllu build/en_novels.conllu \
+      build/more-en_news.conllu,share=0.6 build/more-en_novels.conllu,words=120000,share=0.6 "$gum,share=1.3" \
+      "$onto,share=0.3" "$litbank,share=1.2" --epochs 4 --encoder FacebookAI/roberta-base,layers=10 "${options[@]}" ;;
   de-accurate)
     congruo train "$open" "$written,share=1.5" "${labelled[@]}" "$gum,share=0.2" "$onto,share=0.7" \
       "$drama,share=0.6" --epochs 4 --encoder FacebookAI/xlm-roberta-base "${options[@]}" ;;

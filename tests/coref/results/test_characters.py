@@ -33,9 +33,6 @@ def test_a_character_has_aliases_pronouns_and_speech(book):
     assert book.characters[1].pronouns == {"he": 3}
 
 
-@pytest.mark.xfail(
-    reason="`en` gives the opening's *she* to the aunt, not the subject", strict=True
-)
 def test_the_heroine_has_the_pronouns_of_the_opening(book):
     assert book.characters[0].pronouns.get("she") == 3
 
