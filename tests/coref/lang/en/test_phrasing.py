@@ -6,6 +6,7 @@ from linked import linked, rewritten_rest, unmarked
     ("marked", "expected"),
     [
         ("{A nurse} came. |{Her} shoes squeaked.", "The nurse's shoes squeaked."),
+        ("{Mary} left. |Tom made {her} bed.", "Tom made Mary's bed."),
         ("{The boys} ran. |I saw {their} dog.", "I saw the boys' dog."),
         ("{Tom} has a dog. |The brown one is {his}.", "The brown one is Tom's."),
         ("{The nurses} are tired. |{They}'ve worked hard.", "The nurses have worked hard."),
@@ -40,6 +41,8 @@ def test_a_name_is_fitted_to_its_place(marked, expected):
         "{The soup} is hot, isn't {it}?",
         "{Mary} was sad. The music gave {her} solace.",
         "{Mary} was tired. We took {her} home.",
+        "{Mary} worked hard. The firm made {her} head of sales.",
+        "{Mary} was popular. The club elected {her} treasurer.",
         "{The Senate} met. {It} is Congress that will fail.",
         "{Tom} came. {His} name is Tom.",
         "{Every student} came. {They} sang.",

@@ -41,6 +41,11 @@ _GIVING = frozenset(
     "give send offer show tell teach bring hand lend owe grant deny wish cause cost".split()
 )
 _TAKING = frozenset("take bring drive walk send carry see follow call get welcome want".split())
+_APPOINTING = frozenset("name appoint elect crown declare proclaim".split())
+_OFFICES = frozenset(
+    """head chair chairwoman president director manager editor captain chief leader partner queen
+    heir heiress secretary deputy minister""".split()
+)
 _LY_NOUNS = ("family", "ally", "belly", "reply", "supply", "assembly", "folly", "fly", "poly")
 _BREAKS = frozenset("-- — – ; : (".split())
 _LONGEST_COMPLEMENT = 5  # words
@@ -220,7 +225,7 @@ def _is_possessive(pronoun: Token, tokens: Sequence[Token]) -> bool | None:
 
 
 def _may_be_two_phrases(her: Token, noun: Token, tokens: Sequence[Token]) -> bool:
-    """*Gave her solace*, *took her home*, *saw her briefly*."""
+    """*Gave her solace*, *took her home*, *saw her briefly*, *made her captain*."""
     verb, between = noun.head, tokens[her.index + 1 : noun.index]
     if noun.index < her.index or any(word.form in _BREAKS for word in between):
         return True
@@ -230,6 +235,8 @@ def _may_be_two_phrases(her: Token, noun: Token, tokens: Sequence[Token]) -> boo
         return False
     if noun.lower in ("home", "back"):
         return verb.lemma in _TAKING
+    if verb.lemma in _APPOINTING or (verb.lemma == "make" and noun.lower in _OFFICES):
+        return True
     recipient = any(
         c.lower in ("to", "for") for part in verb.children for c in (part, *part.children)
     )
