@@ -109,6 +109,10 @@ def borrowing(lang):
     return replace(host(lang), schemes={"general": "general", "pcc": "general"})
 
 
+def adapted(lang):
+    return replace(host(lang), training=host(lang).training | {"adapted": 1})
+
+
 @pytest.mark.parametrize(
     ("rule", "text", "earlier", "later"),
     [
@@ -117,12 +121,12 @@ def borrowing(lang):
         ("predicative", "Ida ist eine Ärztin. Sie arbeitet.", "eine Ärztin", "Sie"),
     ],
 )
-def test_a_convention_binds_only_a_model_that_borrows_the_scheme(rule, text, earlier, later):
+def test_a_convention_binds_only_a_model_to_which_the_scheme_is_new(rule, text, earlier, later):
     def explained(**options):
         resolver = scripted("de", {(later, earlier): 0.9}, scheme="pcc", **options)
         return resolver(text).explain(earlier, later)
 
-    assert explained(model=borrowing).cause == rule
+    assert explained(model=borrowing).cause == explained(model=adapted).cause == rule
     assert explained(model=borrowing, disable=[rule]).same
     assert explained(model=host).same
 

@@ -58,7 +58,7 @@ class Scheme:
     clauses: bool = True  # relative clauses and appositions inside the span
     # The rules that a model does without once it has learned the scheme.
     learnable: frozenset[str] = _LEARNABLE_IN_CORPORA
-    # Further admission, for a model that serves the scheme with the scores of another.
+    # Further admission, for a model that borrows another scheme's scores or was only adapted.
     conventions: Rules = ()
 
     def admits(self, markable: Markable) -> bool:

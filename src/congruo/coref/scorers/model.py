@@ -96,7 +96,9 @@ class Model:
             return (*own.admission, *PAPER, *(r for r in own.rules if r.name == "group"))
         learnable = own.learnable | LANGUAGES[self.lang].learnable
         spared = learnable if self.has_learned(scheme) else ()
-        admission = (*own.admission, *(own.conventions if self.schemes[scheme] != scheme else ()))
+        barely_seen = "adapted" in self.training and not self.has_learned(scheme)
+        is_new = self.schemes[scheme] != scheme or barely_seen
+        admission = (*own.admission, *(own.conventions if is_new else ()))
         return tuple(rule for rule in (*admission, *own.rules) if rule.name not in spared)
 
     def has_learned(self, scheme: str) -> bool:
