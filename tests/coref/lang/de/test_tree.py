@@ -1,5 +1,5 @@
 import pytest
-from support import resolver
+from support import analysed, resolver
 
 
 @pytest.mark.parametrize(
@@ -19,3 +19,49 @@ def test_a_cry_is_no_part_of_the_name_that_follows_it(text, called):
 def test_a_name_keeps_a_word_that_looks_like_a_cry():
     text = "Sandra Oh spielt eine Ärztin. Sie wurde dafür ausgezeichnet."
     assert [entity.name for entity in resolver("de")(text).entities] == ["Sandra Oh"]
+
+
+@pytest.mark.parametrize(
+    ("before", "phrase", "after"),
+    [
+        ("Sie prüfte ", "die Vor- und Nachteile", "."),
+        ("Er dankte ", "seinen Schul- und Studienfreunden", "."),
+        ("Am Montag öffnete ", "das von der Stadt und mehreren Vereinen initiierte Haus", "."),
+    ],
+)
+def test_a_noun_keeps_its_article_across_its_attributes(before, phrase, after):
+    found = [markable.text for markable in analysed("de", before + phrase + after).markables]
+    assert phrase in found
+    assert "das" not in found
+
+
+def test_a_relative_pronoun_before_an_attribute_is_no_article():
+    text = "Sie leitet ein Amt, das von der Stadt geplante Projekte prüft."
+    assert ("das", "relative") in [(m.text, m.kind) for m in analysed("de", text).markables]
+
+
+@pytest.mark.parametrize(
+    ("text", "name"),
+    [
+        (
+            "Krefeld liegt am Rhein. Früher war die Wirtschaft Krefelds von Seide geprägt.",
+            "Krefeld",
+        ),
+        ("Fellner kam spät. Dann fiel das Handy Fellners ins Wasser.", "Fellner"),
+        ("Danzig ist alt. Im Westen Danzigs liegt ein Wald.", "Danzig"),
+    ],
+)
+def test_a_name_in_the_genitive_after_a_noun_is_a_mention_of_its_own(text, name):
+    chains = [[m.text for m in entity.mentions] for entity in resolver("de")(text).entities]
+    assert [name, f"{name}s"] in chains
+
+
+@pytest.mark.parametrize(
+    ("text", "phrase"),
+    [
+        ("Andrea kam. Mein Bruder Andreas sah sie. Andreas lachte.", "Mein Bruder Andreas"),
+        ("Sie fuhr auf die Insel Rhodos.", "die Insel Rhodos"),
+    ],
+)
+def test_a_name_that_just_ends_in_s_stays_part_of_its_phrase(text, phrase):
+    assert {m.text: m.kind for m in analysed("de", text).markables}[phrase] == "name"
