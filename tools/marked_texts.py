@@ -12,9 +12,9 @@ from pathlib import Path
 from congruo.coref.lang import LANGUAGES
 from congruo.coref.parsing.parser import parse
 from congruo.document import Document, Entity, Mention, word_range
-from congruo.files import read_text, write_text
+from congruo.files import write_text
 from congruo.formats.corefud import from_document, with_entities
-from congruo.formats.tables import find_column, read_rows
+from congruo.formats.tables import find_column, json_rows, read_rows
 
 Extent = Sequence[int]  # a mention's first and last character, and optionally where its head starts
 Texts = dict[str, str]
@@ -22,17 +22,16 @@ Texts = dict[str, str]
 
 def read_texts(path: str) -> Texts:
     """By their ids, from JSON lines, which may be gzipped, or from a table."""
-    if path.endswith((".csv", ".tsv")):
-        return dict(_id_and_text(row, path, line) for line, row in read_rows(Path(path)))
-    packed = path.endswith(".gz")
-    text = gzip.decompress(Path(path).read_bytes()).decode() if packed else read_text(path)
-    records = map(json.loads, filter(str.strip, text.split("\n")))
-    return {str(record["id"]): record["text"] for record in records}
+    if path.endswith(".gz"):
+        rows = json_rows(gzip.decompress(Path(path).read_bytes()).decode(), path)
+    else:
+        rows = read_rows(Path(path))
+    return dict(_id_and_text(row, path, line) for line, row in rows)
 
 
 def _id_and_text(row: Mapping[str, str], path: str, line: int) -> tuple[str, str]:
     name, text = (row[find_column(column, row, path, line)] for column in ("id", "text"))
-    return name, text
+    return str(name), text
 
 
 def digest(text: str) -> str:
