@@ -73,3 +73,23 @@ def test_a_corpus_without_chains_is_refused(run, tmp_path):
     pytest.importorskip("torch", reason="training needs PyTorch")
     (path := tmp_path / "bare.conllu").write_text(conllu("Mary left ."))
     assert "bare.conllu: has no coreference" in run("train", path, "-o", tmp_path / "model")[2]
+
+
+def test_a_network_joins_a_model_whose_own_stays_as_it_is(run, corpus, tmp_path):
+    pytest.importorskip("torch", reason="training needs PyTorch")
+    assert run("train", corpus, "-o", tmp_path / "one", "--epochs", 8)[0] == 0
+    more = ["--from", tmp_path / "one", "--networks", 2, "--epochs", 8, "--test", corpus]
+    status, out, _ = run("train", corpus, *more, "-o", tmp_path / "two")
+    assert (status, "CoNLL F1 100.0" in out) == (0, True)
+    one, two = (load_model(tmp_path / name).weights for name in ("one", "two"))
+    assert all(np.array_equal(weight, two[name]) for name, weight in one.items())
+    assert not np.array_equal(two["1/own.weight"], two["own.weight"])
+    status, _, errors = run(
+        "train", corpus, *more[2:], "--from", tmp_path / "two", "-o", tmp_path / "x"
+    )
+    assert (status, "has 2 networks" in errors) == (2, True)
+
+
+def test_a_network_that_would_vote_in_a_scheme_it_never_saw_is_refused(run, corpus, tmp_path):
+    status, _, errors = run("train", corpus, "--from", "en", "--networks", 2, "-o", tmp_path / "m")
+    assert (status, "add a corpus in gum, litbank, ontonotes" in errors) == (2, True)

@@ -33,14 +33,19 @@ def train(
         list[str] | None, typer.Option(help="FILE or FILE,scheme=S to tune on and score.")
     ] = None,
     epochs: Annotated[
-        int | None, typer.Option(min=1, help="Passes over the corpora: 20, or 8 with --from.")
+        int | None, typer.Option(min=1, help="Passes over the corpora: 20, or 8 to adapt.")
     ] = None,
     seed: Annotated[int, typer.Option(min=0, max=2**32, help="Fixes every random choice.")] = 0,
     about: Annotated[
         Path | None, typer.Option(help="Markdown for the card: purpose, licence, credits.")
     ] = None,
     networks: Annotated[
-        int, typer.Option(min=1, help="Networks, with successive seeds, whose votes are averaged.")
+        int,
+        typer.Option(
+            min=1,
+            help="Networks, with successive seeds, whose votes are averaged. "
+            "With --from, the model's own stay as they are, and new ones join them.",
+        ),
     ] = 1,
     gap: Annotated[Path | None, typer.Option(help="A GAP file to score, for the card.")] = None,
     winobias: Annotated[
@@ -70,6 +75,9 @@ def train(
     test: Annotated[
         list[str] | None, typer.Option(help="Like --dev, but only scored: nothing is tuned on it.")
     ] = None,
+    teacher: Annotated[
+        str | None, typer.Option(help="A better model, whose probabilities soften the labels.")
+    ] = None,
 ) -> None:
     """Train a model on CorefUD files."""
     from congruo.cli.progress import progress
@@ -82,10 +90,10 @@ def train(
     require_choice("preset", preset, ("network", "paper"))
     if (preset == "paper" and encoder) or (preset != "paper" and (mentions, k) != ("all", 1)):
         raise CongruoError("--mentions and --k go with --preset paper, and --encoder does not.")
-    if start and (encoder or networks > 1 or preset == "paper"):
-        raise CongruoError(
-            "With --from, that model settles the encoder, the networks and the preset."
-        )
+    if start and (encoder or preset == "paper"):
+        raise CongruoError("With --from, that model settles the encoder and the preset.")
+    if teacher and preset == "paper":
+        raise CongruoError("Only a network learns from a --teacher, and the preset paper has none.")
     encoder, sizes = _encoder_options(encoder) if encoder else (None, {})
     if sizes.get("rank") and networks > 1:
         raise CongruoError(
@@ -118,8 +126,9 @@ def train(
         ]
         for specs in (dev, test)
     )
-    epochs = epochs or (8 if base else 20)
-    recipe = run.Recipe(epochs, seed, encoder, networks, base, checkpoints, **sizes)
+    epochs = epochs or (8 if base and networks == 1 else 20)
+    tutor = load_model(teacher) if teacher else None
+    recipe = run.Recipe(epochs, seed, encoder, networks, base, checkpoints, teacher=tutor, **sizes)
     with progress() as report:
         if preset == "paper":
             model = memory.train_memory(listed, lang, mentions, k, report)

@@ -58,10 +58,17 @@ class Example:
     # For an encoder that trains too, and so must read the text at each step.
     windows: list[Window] = field(default_factory=list)
     scale: NDArray[np.float32] = field(default_factory=lambda: np.zeros(0, np.float32))
+    # With a teacher: the probability that each candidate's group is to get.
+    targets: NDArray[np.float16] | None = None
 
     @property
     def words(self) -> int:
         return len(self.inputs.word_rows)
+
+    def groups(self) -> Column:
+        """A number for each markable, which only the mentions of one entity share."""
+        alone = -1 - np.arange(len(self.entities), dtype=np.int32)
+        return np.where(self.entities >= 0, self.entities, alone)
 
 
 class Source(NamedTuple):
@@ -108,6 +115,11 @@ def _part(document: Document, sentences: list[Sentence], speakers: bool) -> Docu
     return replace(document, words=document.words[first:stop], sentences=moved)
 
 
+def withheld_pairs(analysis: Analysis) -> NDArray[np.intp]:
+    """Those that no scheme lets a network see."""
+    return withheld(analysis, [SpeakerAfterQuote()])
+
+
 def make_example(
     annotated: Annotated, vocabulary: Mapping[str, int], context: Context | None, generation: int
 ) -> Example:
@@ -115,9 +127,7 @@ def make_example(
     analysis, gold, chains = annotated
     table = Table(analysis)
     block = range(table.size)
-    options = candidates(
-        table, far_candidates(table), block, withheld(analysis, [SpeakerAfterQuote()])
-    )
+    options = candidates(table, far_candidates(table), block, withheld_pairs(analysis))
     numbers: dict[str, int] = {}
     entities = np.full(table.size, -1, np.int32)
     for index, mention in gold.items():

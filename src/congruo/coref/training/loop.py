@@ -10,19 +10,15 @@ from typing import NamedTuple
 import numpy as np
 import torch
 from numpy.typing import NDArray
-from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy, pad
 
-from congruo.coref.scorers.base import IMPOSSIBLE
-from congruo.coref.scorers.neural.backend import Array
-from congruo.coref.scorers.neural.draft import Draft
 from congruo.coref.scorers.neural.encoder.context import Encoder
-from congruo.coref.scorers.neural.features.boundaries import Boundaries
 from congruo.coref.scorers.neural.features.inputs import Inputs
 from congruo.coref.scorers.neural.features.symbols import LAYOUT_COLUMN, SPECIFIC_COLUMNS
-from congruo.coref.scorers.neural.network import Encoding, Network, Pass
+from congruo.coref.scorers.neural.network import Network
 from congruo.coref.scorers.neural.shape import Shape
 from congruo.coref.training.checkpoint import Checkpoint
 from congruo.coref.training.examples import Example, Source
+from congruo.coref.training.losses import total_loss
 from congruo.coref.training.optimiser import ADAM_RATE, Optimiser
 from congruo.coref.training.torch_backend import TorchBackend
 from congruo.coref.training.torch_encoder import TorchEncoder
@@ -32,7 +28,6 @@ ADAPTING = 0.2  # the share of the learning rate that a trained network goes on 
 HIDE_LAYOUT = 0.25  # share of steps without line breaks, which many corpora lack
 HIDE_SPECIFIC = 0.3  # share of steps without language-specific symbols, given two languages
 HIDE_WORDS = 0.2  # share of words taken as unknown
-SPANS_PER_STEP = 64
 GRID = 2.0**-10  # trained weights are multiples of it, so that a model's file compresses
 Weights = dict[str, NDArray[np.float32]]
 
@@ -64,7 +59,7 @@ def fit(
     network, plan = Network(backend, run.shape), _plan(sources, run.epochs, random)
     encoder = TorchEncoder(run.tuned, backend) if run.tuned else None
     with backend.computing():  # makes the layers
-        _loss(network, encoder, plan[0][1], plan[0][1].inputs, plan[0][0].setting, random)
+        total_loss(network, encoder, plan[0][1], plan[0][1].inputs, plan[0][0].setting, random)
     parameters = backend.parameters() | (encoder.parameters if encoder else {})
     if run.start:
         for name, weight in parameters.items():
@@ -78,7 +73,7 @@ def fit(
     for step, (source, example) in enumerate(plan[done:], done + 1):
         inputs = _noisy(example.inputs, run.shape, bilingual, random)
         with backend.computing():
-            loss = _loss(network, encoder, example, inputs, source.setting, random)
+            loss = total_loss(network, encoder, example, inputs, source.setting, random)
         torch.autograd.backward(loss)
         torch.nn.utils.clip_grad_norm_(weights, 1.0)
         warm, left = min(1, step / min(100, len(plan) / 10)), 1 - step / len(plan)
@@ -101,6 +96,7 @@ def _run_name(plan: list[tuple[Source, Example]], run: Run) -> str:
         digest.update(repr((source.setting, example.features.shape)).encode())
         digest.update(example.entities.tobytes() + example.inputs.word_symbols[:50].tobytes())
         digest.update(example.features[-1].tobytes())
+        digest.update(b"" if example.targets is None else example.targets.tobytes())
     return digest.hexdigest()[:32]
 
 
@@ -126,50 +122,3 @@ def _noisy(inputs: Inputs, shape: Shape, bilingual: bool, random: np.random.Gene
         words[:, LAYOUT_COLUMN] = markables[:, LAYOUT_COLUMN] = 0
     rows = inputs.word_rows * (random.random(len(words)) >= HIDE_WORDS)
     return inputs._replace(word_symbols=words, symbols=markables, word_rows=rows)
-
-
-def _loss(
-    network: Network,
-    encoder: TorchEncoder | None,
-    example: Example,
-    inputs: Inputs,
-    setting: list[int],
-    random: np.random.Generator,
-) -> torch.Tensor:
-    features: Array = example.features
-    if encoder:
-        vectors, features = encoder.context(example)
-        inputs = inputs._replace(context=vectors)
-    encoding = network.encode(inputs, example.lexicon, setting)
-    size, draft = len(example.entities), Draft(example.profiles)
-    first, second = network.rank(encoding, range(size), example.candidates, features, draft)
-    wanted = network.ops.exact(np.stack([example.entities >= 0, example.in_chain], axis=1))
-    mention = binary_cross_entropy_with_logits(network.mention_scores(encoding).float(), wanted)
-    links = 0.5 * _ranking_loss(first, example) + _ranking_loss(second, example)
-    return links + 0.5 * mention + 0.3 * _span_loss(network, encoding, example, random)
-
-
-def _ranking_loss(ranking: Pass, example: Example) -> torch.Tensor:
-    """Minus the log of the probability of all right antecedents, or of none if there is none."""
-    ours, theirs = example.entities[:, None], example.entities[ranking.candidates]
-    right = (ours == theirs) & (ours >= 0) & (ranking.candidates >= 0)
-    wrong = torch.from_numpy(~np.hstack([right, ~right.any(axis=1, keepdims=True)]))
-    scores = pad(ranking.scores, (0, 1))
-    wrong = wrong.to(scores.device)
-    return (scores.logsumexp(1) - scores.masked_fill(wrong, IMPOSSIBLE).logsumexp(1)).mean()
-
-
-def _span_loss(
-    network: Network, encoding: Encoding, example: Example, random: np.random.Generator
-) -> torch.Tensor:
-    rows = random.permutation(len(example.spanned))[:SPANS_PER_STEP]
-    losses = []
-    for side, all_options in enumerate(example.sides):
-        options = Boundaries._make(column[rows] for column in all_options)
-        # A span that reaches past the last option is best served by that option.
-        reach = np.arange(options.allowed.shape[1])
-        misses = np.where(options.allowed, np.abs(reach - example.edges[side, rows, None]), np.inf)
-        scores = network.boundary_scores(encoding, example.spanned[rows], side, options)
-        nearest = torch.from_numpy(misses.argmin(axis=1)).to(scores.device)
-        losses.append(cross_entropy(scores, nearest))
-    return losses[0] + losses[1]

@@ -63,6 +63,9 @@ def _joined(pack: Sequence[Example]) -> Example:
             for window in example.windows
         ],
         scale=pack[0].scale,
+        targets=None
+        if pack[0].targets is None
+        else np.concatenate([example.targets for example in pack]),
     )
 
 

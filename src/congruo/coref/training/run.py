@@ -22,6 +22,7 @@ from congruo.coref.training import contexts
 from congruo.coref.training.corpora import Corpus, Report, offered_schemes
 from congruo.coref.training.examples import Annotated, Example, Source, annotate, make_example
 from congruo.coref.training.packing import packed
+from congruo.coref.training.teaching import can_teach, check_teacher, taught
 from congruo.errors import CongruoError, InputError, require_choice, require_extra
 
 RAREST_SYMBOL = 20  # occurrences; a small corpus keeps rarer ones
@@ -29,7 +30,10 @@ RAREST_SYMBOL = 20  # occurrences; a small corpus keeps rarer ones
 
 @dataclass(frozen=True)
 class Recipe:
-    """How to train. A `base` model is adapted, and settles the encoder and the networks."""
+    """How to train. A `base` model settles the encoder.
+
+    Its networks are adapted, unless more are asked for: then they stay, and new ones join them.
+    """
 
     epochs: int = 20
     seed: int = 0
@@ -39,6 +43,12 @@ class Recipe:
     checkpoints: Path | None = None
     layers: int = contexts.MOST_LAYERS  # of the encoder
     rank: int = 0  # of the encoder's adapter, if it is to get one
+    teacher: Model | None = None
+
+    @property
+    def kept(self) -> int:
+        """How many of the base model's networks stay as they are."""
+        return len(self.base.networks) if self.base and self.networks > 1 else 0
 
 
 def train(corpora: Sequence[Corpus], lang: str, recipe: Recipe, report: Report) -> Model:
@@ -48,9 +58,20 @@ def train(corpora: Sequence[Corpus], lang: str, recipe: Recipe, report: Report) 
         raise CongruoError(f"A model for {lang} needs at least one corpus in that language.")
     if recipe.base and (recipe.base.kind != "network" or recipe.base.lang != lang):
         raise CongruoError(f"Only a network for {lang} can be adapted to corpora in {lang}.")
+    if recipe.base and recipe.kept:
+        _check_addition(recipe.base, corpora, recipe.networks)
     require_extra("train", "Training", "torch")
     model, sources = prepare(corpora, lang, recipe, report)
     return fitted(model, sources, recipe, report)
+
+
+def _check_addition(base: Model, corpora: Sequence[Corpus], networks: int) -> None:
+    if networks <= (count := len(base.networks)):
+        raise CongruoError(f"The model has {count} networks; to add some, ask for more than that.")
+    if unseen := sorted(set(base.schemes.values()) - {corpus.scheme for corpus in corpora}):
+        raise CongruoError(
+            f"A new network votes in every scheme, so add a corpus in {', '.join(unseen)}."
+        )
 
 
 def prepare(
@@ -60,6 +81,8 @@ def prepare(
     lexicons = {corpus.lang: LANGUAGES[corpus.lang].lexicon for corpus in corpora}
     if recipe.base:
         lexicons[lang] = recipe.base.lexicon
+    if teacher := recipe.teacher:
+        check_teacher(teacher, corpora, lexicons.get(teacher.lang, teacher.lexicon))
     texts = _read(corpora, lexicons, report)
     sizes = [sum(len(text.analysis.parse.words) for text in parts) for parts in texts]
     data = list(map(Corpus.record, corpora, sizes))
@@ -74,7 +97,7 @@ def prepare(
     sources = []
     for corpus, parts, size in zip(corpora, texts, sizes, strict=True):
         on_text = functools.partial(report, f"Pairs of {corpus.name}")
-        examples = _examples(model, parts, scales.get(corpus.lang), recipe, on_text)
+        examples = _examples(model, corpus, parts, scales.get(corpus.lang), recipe, on_text)
         setting = [model.vocabulary.get(s, 0) for s in setting_symbols(corpus.scheme, corpus.lang)]
         sources.append(Source(list(packed(examples, size)), setting, corpus.share))
     return model, sources
@@ -85,11 +108,11 @@ def fitted(model: Model, sources: Sequence[Source], recipe: Recipe, report: Repo
     from congruo.coref.training.loop import Run, fit
 
     starts: list[Any] = [None] * recipe.networks
-    if recipe.base:
+    if recipe.base and not recipe.kept:
         starts = [network.ops.weights for network in model.networks]
     weights, symbols = dict(model.weights), len(model.vocabulary) + 1
     tuned = model.encoder if recipe.rank else None
-    for number, start in enumerate(starts):
+    for number, start in enumerate(starts[recipe.kept :], recipe.kept):
         stage = "Training" + f" network {number + 1}" * (len(starts) > 1)
         run = Run(model.shape, symbols, recipe.epochs, recipe.seed + number, start, tuned)
         found = fit(sources, run, functools.partial(report, stage), recipe.checkpoints)
@@ -160,6 +183,7 @@ def _scales(
 
 def _examples(
     model: Model,
+    corpus: Corpus,
     parts: list[Annotated],
     scale: NDArray[np.float32] | None,
     recipe: Recipe,
@@ -170,14 +194,17 @@ def _examples(
     while parts:
         text, encoder, generation = parts.pop(), model.encoder, model.shape.generation
         if encoder is None or scale is None:
-            yield make_example(text, model.vocabulary, None, generation)
+            example = make_example(text, model.vocabulary, None, generation)
         elif recipe.rank:
             plain = make_example(text, model.vocabulary, None, generation)
-            yield replace(plain, windows=list(encoder.windows(text.analysis)), scale=scale)
+            example = replace(plain, windows=list(encoder.windows(text.analysis)), scale=scale)
         else:
             reading = contexts.stored_reading(text.analysis, encoder, recipe.checkpoints)
             context = Context(text.analysis, [reading], scale)
-            yield make_example(text, model.vocabulary, context, generation)
+            example = make_example(text, model.vocabulary, context, generation)
+        if (teacher := recipe.teacher) and can_teach(teacher, corpus):
+            example = taught(example, text.analysis, teacher, corpus.scheme, recipe.checkpoints)
+        yield example
         on_text(total - len(parts), total)
 
 

@@ -37,18 +37,28 @@ class NeuralScorer:
     def score(
         self, analysis: Analysis, admitted: NDArray[np.bool_], withheld: NDArray[np.intp]
     ) -> Scores:
-        model, table = self._model, Table(analysis)
-        context = None
+        model, table, context = self._model, Table(analysis), None
         if model.encoder is not None:
             excerpts = read_excerpts(analysis, model.encoder)
             context = Context(analysis, excerpts, model.weights[CONTEXT_SCALE])
-        inputs = Inputs.of(analysis, table, model.vocabulary, context, model.shape.generation)
-        encodings = [net.encode(inputs, model.lexicon, self._setting) for net in model.networks]
+        encodings = self._encode(analysis, table, context)
         ranking = self._rank(table, context, encodings, withheld)
         if analysis.given is not None:
             ranking = ranking._replace(odds=ranking.odds + GIVEN_BONUS)
         mentions = self._mentions(analysis.markables, encodings[0])
         return Scores(ranking, mentions, self._spans(analysis, encodings[0]))
+
+    def antecedents(
+        self, analysis: Analysis, context: Context | None, withheld: NDArray[np.intp]
+    ) -> Ranking:
+        """Those alone, for a text that the encoder has read already."""
+        table = Table(analysis)
+        return self._rank(table, context, self._encode(analysis, table, context), withheld)
+
+    def _encode(self, analysis: Analysis, table: Table, context: Context | None) -> list[Encoding]:
+        model = self._model
+        inputs = Inputs.of(analysis, table, model.vocabulary, context, model.shape.generation)
+        return [net.encode(inputs, model.lexicon, self._setting) for net in model.networks]
 
     def _rank(
         self,
