@@ -27,7 +27,7 @@ from congruo.coref.scorers.neural.shape import Shape
 FINALISTS = 12
 CORE, MARGIN = 48, 8  # the LSTM reads windows of words, with context on both sides
 CONTEXT = 0.3  # damps an encoder's many dimensions, which would otherwise learn too fast
-_WINDOWS_AT_ONCE, _MARKABLES_AT_ONCE = 100, 4096
+_WINDOWS_AT_ONCE, _MARKABLES_AT_ONCE = 40, 1024  # an encoder's vectors are wide
 
 
 class Encoding(NamedTuple):

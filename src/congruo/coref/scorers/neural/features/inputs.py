@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import chain, repeat
 from typing import NamedTuple
 
@@ -48,7 +48,8 @@ class Inputs(NamedTuple):
         )
 
 
-def _numbered(rows: Iterable[tuple[str, ...]], vocabulary: Mapping[str, int]) -> Column:
-    listed = list(rows)
-    numbers = map(vocabulary.get, chain.from_iterable(listed), repeat(0))
-    return np.fromiter(numbers, np.int32).reshape(len(listed), -1)
+def _numbered(rows: Iterator[tuple[str, ...]], vocabulary: Mapping[str, int]) -> Column:
+    """Row by row, since a book's symbols would take a tenth of a gigabyte as strings."""
+    first = next(rows)
+    numbers = map(vocabulary.get, chain(first, chain.from_iterable(rows)), repeat(0))
+    return np.fromiter(numbers, np.int32).reshape(-1, len(first))
