@@ -125,3 +125,18 @@ def test_a_tag_names_its_subject(lang, text, subject):
 def test_forms_of_address(lang, text, called):
     (turn,) = analysed(lang, text).dialogue.turns
     assert [markable.head.form for markable in turn.called] == called
+
+
+@pytest.mark.parametrize(
+    ("lang", "text", "speaker"),
+    [
+        ("de", "„Ich halte das für falsch“, zitiert die Zeitung den Minister.", "den Minister"),
+        ("de", "„Ich halte das für falsch“, wird der Minister zitiert.", "der Minister"),
+        ("de", "Das Blatt zitierte den Trainer mit den Worten: „Ich bleibe.“", "den Trainer"),
+        ("en", '"I think it is wrong," the paper quoted the minister as saying.', "the minister"),
+        ("en", 'Ida quoted the poem: "I am not yet born."', "Ida"),
+    ],
+)
+def test_the_one_who_is_quoted_speaks(lang, text, speaker):
+    assert [subject for _, subject in turns(lang, text)] == [speaker]
+    assert {v.speaker.text for v in analysed(lang, text).voices if v.speaker} <= {speaker}

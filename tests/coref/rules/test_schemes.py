@@ -35,6 +35,8 @@ def test_a_rule_removes_a_link_that_the_model_wants(rule, lang, text, earlier, l
         ("en", "Once there was an old king. He had three sons.", "an old king", "He"),
         ("en", "This is my uncle. He is a baker.", "my uncle", "He"),
         ("de", "Es war einmal ein König. Er hatte drei Söhne.", "ein König", "Er"),
+        ("de", "Ihr Vater war Karl Roth. Er starb früh.", "Ihr Vater", "Er"),
+        ("de", "Dieser Ehrgeiz war es auch. Er trieb sie an.", "Dieser Ehrgeiz", "Er"),
     ],
 )
 def test_a_predicate_that_introduces_someone_is_a_mention(lang, text, predicate, pronoun):

@@ -19,6 +19,7 @@ class Speech:
     replies: frozenset[str] = frozenset()  # lemmas that say that another has just spoken
     continuations: frozenset[str] = frozenset()  # lemmas that say that the speaker goes on
     utterances: frozenset[str] = frozenset()  # nouns whose owner speaks: "came Ida's voice"
+    citing: frozenset[str] = frozenset()  # lemmas whose object speaks: "the paper quoted Ida"
     negations: frozenset[str] = frozenset()
     # Patterns over a line's words, with a space between each two.
     greetings = r"(?!)"  # they open a letter, before the name

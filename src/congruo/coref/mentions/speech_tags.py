@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
+from congruo.coref.lang.speech import Speech
 from congruo.coref.lang.syntax import VERBS, Token, subject_of
 from congruo.coref.mentions.markable import Markable
 from congruo.coref.mentions.quotations import STOPS, Quote, is_dash
@@ -61,7 +62,7 @@ def tag_after(quote: Quote, stop: int, analysis: Analysis) -> Tag | None:
         return None  # a new sentence: "No!" Ida said that she would come; "Why?" Ida did not say.
     if not sure and not (inverted or comma or subject.kind == "personal"):
         return None
-    speaker = _owner(subject, analysis)
+    speaker = _speaker(subject, main, analysis)
     # Any verb will do where the sentence runs on: "No," offered Tom; "No," he pointed out.
     runs_on = (lower or comma) and (inverted or subject.left == clause[0].index)
     sure = sure or speaker is not subject or (runs_on and _may_speak(subject))
@@ -96,7 +97,7 @@ def tag_before(quote: Quote, start: int, analysis: Analysis) -> Tag | None:
             subject = _subject_beside(verb, words, analysis) or subject
         later = [_subject_in(other, words, analysis) for other in main if other.index > verb.index]
         if subject is not None and all(other in (None, subject) for other in later):
-            speaker = _owner(subject, analysis)
+            speaker = _speaker(subject, verb, analysis)
             if (verb in telling and verb.child("subj")) or _may_speak(speaker):
                 return Tag(speaker, verb, words, verb in telling)
     return None
@@ -114,6 +115,14 @@ def listener(tag: Tag, analysis: Analysis) -> Markable | None:
         if (case.lower in towards if case else is_object) and _may_speak(found):
             return found
     return None
+
+
+def cited(
+    verb: Token, by_head: Mapping[Token | None, Markable], speech: Speech
+) -> Markable | None:
+    """The one whose words the verb's subject only passes on."""
+    found = by_head.get(verb.child("obj")) if verb.lemma in speech.citing else None
+    return found if found and _may_speak(found) else None
 
 
 def _may_speak(markable: Markable) -> bool:
@@ -221,8 +230,10 @@ def _implied_subject(
     return next((subject for subject in earlier if subject and _may_speak(subject)), None)
 
 
-def _owner(subject: Markable, analysis: Analysis) -> Markable:
-    """Ida, in *came Ida's voice* and *the voice of Ida*."""
+def _speaker(subject: Markable, verb: Token, analysis: Analysis) -> Markable:
+    """Ida, in *came Ida's voice*, *the voice of Ida* and *the paper quoted Ida*."""
+    if source := cited(verb, analysis.by_head, analysis.language.speech):
+        return source
     if subject.head.lemma not in analysis.language.speech.utterances:
         return subject
     return analysis.by_head.get(subject.head.child("poss", "nmod"), subject)

@@ -13,6 +13,7 @@ from congruo.coref.lang.lexicon import Lexicon
 from congruo.coref.lang.syntax import NOMINALS, VERBS, Token, subject_of
 from congruo.coref.mentions.markable import Markable
 from congruo.coref.mentions.markables import outermost
+from congruo.coref.mentions.speech_tags import cited
 from congruo.coref.parsing.parser import Parse
 
 _LONGEST_QUOTE = 600  # words; a mark that is open for longer was never closed
@@ -193,7 +194,7 @@ def _speaker_after(
     adjacent = clause[0].index in (first.left, verbs[0].index) and first.left <= clause[0].index + 2
     speaks = any(verb.lemma in language.speech.verbs for verb in verbs[:2])
     if adjacent and (speaks or (comma and verbs[0].pos == "VERB")):
-        subject = by_head.get(verbs[0].child("subj"))
+        subject = cited(verbs[0], by_head, language.speech) or by_head.get(verbs[0].child("subj"))
         return subject if subject in phrases else first
     return None
 
@@ -215,5 +216,5 @@ def _speaker_before(
         if token.pos == "VERB" and (subject := subject_of(token)) and subject.index < start:
             if token.lemma in language.speech.verbs:
                 return by_head.get(subject)
-            fallback = by_head.get(subject)
+            fallback = cited(token, by_head, language.speech) or by_head.get(subject)
     return fallback if lead.form == ":" else None

@@ -4,17 +4,33 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
+from congruo.coref.lang.syntax import Token
 from congruo.coref.mentions.markable import Markable
 from congruo.coref.rules.base import Rule
 
 
 class NoPredicatives(Rule):
-    """*Ida is a nurse* only describes her. With a clause of its own, a predicate may refer."""
+    """*Ida is a nurse* only describes her.
+
+    A predicate may refer if it has a clause of its own, or if it is definite and comes before its
+    subject: in *Ihr Vater war Karl Roth*, the parser can only guess which is which.
+    """
 
     name = "predicative"
 
     def excludes(self, markable: Markable) -> bool:
-        return markable.describes and not markable.head.child("relcl")
+        if not markable.describes or markable.head.child("relcl"):
+            return False
+        siblings = markable.head.head.children if markable.head.head else []
+        fronted = any(
+            other.index > markable.right and (other.rel == "subj" or _is_named_predicate(other))
+            for other in siblings
+        )
+        return not (fronted and markable.determiner in ("definite", "possessive", "demonstrative"))
+
+
+def _is_named_predicate(token: Token) -> bool:
+    return token.rel == "pred" and token.pos == "PROPN"
 
 
 class NoCompoundParts(Rule):

@@ -18,7 +18,7 @@ class GermanSpeech(Speech):
     ergänzen behaupten versichern kritisieren erinnern so""".split()
     )
     towards = frozenset({"zu"})
-    exclamations = frozenset("gott herrgott himmel mensch jesus".split())
+    exclamations = frozenset("gott herrgott himmel mensch jesus christus allah".split())
     more_verbs = frozenset(
         """erwiedern fortfahren hinzufügen hinzusetzen setzen anheben ausrufen zurufen einwerfen
         einwenden bestätigen beteuern betheuern befehlen gebieten forschen erkundigen äußern
@@ -35,6 +35,7 @@ class GermanSpeech(Speech):
         "fahren fortfahren fügen hinzufügen setzen hinzusetzen ergänzen schließen".split()
     )
     utterances = frozenset("stimme ton antwort frage wort ruf bemerkung gedanke".split())
+    citing = frozenset({"zitieren"})
     negations = frozenset({"nicht", "nie", "nichts"})
     latter = frozenset("dieser diese letzterer letztere".split())
     inverts = True

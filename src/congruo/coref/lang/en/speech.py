@@ -19,7 +19,7 @@ class EnglishSpeech(Speech):
         urge beg plead retort resume stammer growl gasp go""".split()
     )
     towards = frozenset({"to"})
-    exclamations = frozenset("god lord christ jesus heaven".split())
+    exclamations = frozenset("god lord christ jesus allah heaven".split())
     more_verbs = frozenset(
         """speak rejoin pursue interpose ejaculate query echo assent object muse mumble grumble
         groan moan sob roar bellow shriek exclaim falter venture persist proceed entreat implore
@@ -37,6 +37,7 @@ class EnglishSpeech(Speech):
     utterances = frozenset(
         "voice tone reply answer response remark comment question word cry thought".split()
     )
+    citing = frozenset({"quote", "cite"})
     negations = frozenset({"not", "n't", "n’t", "never", "nothing"})
     latter = frozenset({"latter"})
     greetings = r"(?:my )?dear(?:est)?|hi|hello|hey|good (?:morning|afternoon|evening)"
