@@ -48,10 +48,10 @@ case "$name" in
   en)
     congruo train "$open,share=1.3" "$written,share=1.5" "${labelled[@]}" "$gum,share=1.7" "$onto,share=0.3" \
       "$litbank,share=1.2" --epochs 10 "${options[@]}"
-    congruo resolve corpora/en_gum_open/train.conllu --model en-large --format conllu -o build/en_gum_general.conllu
+    congruo resolve corpora/en_gum_open/train.conllu --model en-accurate --format conllu -o build/en_gum_general.conllu
     congruo train "$open" "$written" build/en_gap.conllu build/en_gum_general.conllu,share=0.7 build/en_news.conllu \
-      build/more-en_news.conllu,share=0.5 "$gum" "$onto,share=0.1" "$litbank,share=0.6" \
-      --from en --epochs 2 "${options[@]}" ;;
+      build/en_novels.conllu build/more-en_news.conllu "$gum" "$onto,share=0.1" "$litbank,share=0.7" \
+      --from en --teacher en-accurate --epochs 5 "${options[@]}" ;;
   de)
     congruo train "$open" "$written,share=1.5" "${labelled[@]}" "$gum,share=0.2" "$onto,share=0.5" \
       "$drama,share=0.6" --epochs 6 --seed 1 "${options[@]}" ;;
