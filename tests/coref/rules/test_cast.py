@@ -36,6 +36,8 @@ def assert_holds(lang, marked, links=None):
         ("en", "[a:Margaret Dale] came home. [a:Meg] was tired. Nobody asked [a:Miss Dale] why."),
         ("en", "[a:Sir Hugh Vane] rode up. [b:Lady Vane] waved. [a:Sir Hugh] was cross."),
         ("en", "[a:Hugh Vane] left. [b:Mrs Hugh Vane] stayed. [a:Hugh] wrote to [b:Mrs Hugh]."),
+        ("de", "[a:Ashraf Ghani] kam. Als [a:der Paschtune Ghani] den Großteil bekam, ging Ali."),
+        ("de", "[a:Karim Haddad] kam. Dann jubelte [b:der Peter Haddad]."),
         ("de", "[a:Helene Brandt] kam spät. [a:Lene] war müde. Niemand sah [a:Lenes] Tränen."),
         ("de", "[a:Herr Kowalski] kam. [b:Frau Kowalski] ging. Man dankte [a:Herrn Kowalski]."),
         ("de", "[a:Liese] kam spät. »Ach, [a:Lieschen]«, sagte [b:Martin]."),

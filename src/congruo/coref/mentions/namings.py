@@ -170,11 +170,15 @@ class Namings:
         return first, last
 
     def _is_stray(self, opening: Token, following: Token) -> bool:
-        """A capital that only opens a sentence, before a well-known name: *Arme Lene*."""
+        """Any other capital before a name that recurs: *Arme Lene*, *der Balte Ozols*."""
         word, counts = self.words[opening], self.words.counts
-        unknown = opening.initial and counts[word] == 1 and self.words.sex(word) == HUMAN
-        known = following in self.words and self.words.sex(self.words[following]) != HUMAN
-        return unknown and known and counts[self.words[following]] > 2
+        if counts[word] > 1 or self.words.sex(word) != HUMAN or following not in self.words:
+            return False
+        name = self.words[following]
+        if opening.initial:
+            return self.words.sex(name) != HUMAN and counts[name] > 2
+        noun = self._people.capital_nouns and self._tokens[opening.index - 1].rel == "det"
+        return noun and following.entity == "person" != opening.entity and counts[name] > 1
 
     def _adjoining(self, index: int, step: int) -> int | None:
         """The next word of the same name, in one direction."""

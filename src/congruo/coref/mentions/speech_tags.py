@@ -117,9 +117,7 @@ def listener(tag: Tag, analysis: Analysis) -> Markable | None:
     return None
 
 
-def cited(
-    verb: Token, by_head: Mapping[Token | None, Markable], speech: Speech
-) -> Markable | None:
+def cited(verb: Token, by_head: Mapping[Token | None, Markable], speech: Speech) -> Markable | None:
     """The one whose words the verb's subject only passes on."""
     found = by_head.get(verb.child("obj")) if verb.lemma in speech.citing else None
     return found if found and _may_speak(found) else None
