@@ -44,7 +44,10 @@ Rules = Sequence[Rule]
 # With their evidence among its features, a network beats these on the dev sets.
 _LEARNABLE = frozenset({"relative", "apposition", "name", "likely-agreement"})
 # A corpus's words come without paragraphs, and there it beats those that follow the turns too.
-_LEARNABLE_IN_CORPORA = _LEARNABLE | {rule.name for rule in TURNS}
+# It also learns which reflexives, calls and leading pronouns the corpus leaves out.
+_LEARNABLE_IN_CORPORA = _LEARNABLE.union(
+    (rule.name for rule in TURNS), ("reflexive", "addressee", "cataphora")
+)
 
 
 @dataclass(frozen=True)
