@@ -71,7 +71,8 @@ def _shows_a_name(markable: Markable) -> bool:
 def _is_person(markable: Markable, capitals: set[str]) -> bool:
     head, traits = markable.head, markable.traits
     if head.pos != "PROPN":
-        return traits["person"] > 0.5
+        hailed = not head.row and any(child.lower == "o" for child in head.children)  # o Scheik
+        return hailed or traits["person"] > 0.5
     first_name = bool(markable.first_name) or max(traits["male"], traits["female"]) > 0.9
     is_name = (head.lower in capitals or first_name) and traits["time"] < 0.5  # "Tuesday, I think"
     return is_name and (traits["person"] > 0.5 or head.entity != "place")
