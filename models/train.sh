@@ -15,7 +15,7 @@ written=build/written-$lang.conllu
 [ -f "$written" ] || python tools/brackets_to_conllu.py "$lang" "$written" models/data/written/"$lang"/*.txt
 labelled=()
 folders=(labels)
-case "$name" in en | en-accurate | de | de-large) folders+=(more-labels) ;; esac
+case "$name" in en | en-accurate | de*) folders+=(more-labels) ;; esac
 for folder in "${folders[@]}"; do
   for labels in "models/data/$folder/$lang"_*.jsonl; do
     texts=$(basename "$labels" .jsonl)
@@ -35,6 +35,8 @@ gum=corpora/en_gum_open/train.conllu,lang=en,scheme=gum
 onto=corpora/en_ontogum/train.conllu,lang=en,scheme=ontonotes
 litbank=corpora/en_litbank/train.conllu,scheme=litbank
 drama=corpora/de_gerdracor/train.conllu,scheme=gerdracor,words=50000
+german=("$open" "$written,share=1.5" build/de_novels.conllu build/de_wikinews.conllu build/more-de_wikinews.conllu
+  build/more-de_wikipedia.conllu,words=120000,share=0.7 build/more-de_klexikon.conllu,words=50000,share=0.7)
 options=(--lang "$lang" --dev "corpora/${lang}_open/dev.conllu,scheme=general")
 if [ "$lang" = en ]; then
   options+=(--dev corpora/en_gum/dev.conllu,scheme=gum --dev corpora/en_litbank/dev.conllu,scheme=litbank
@@ -54,14 +56,19 @@ case "$name" in
       --from en --teacher en-accurate --epochs 5 "${options[@]}" ;;
   de)
     congruo train "$open" "$written,share=1.5" "${labelled[@]}" "$gum,share=0.2" "$onto,share=0.5" \
-      "$drama,share=0.6" --epochs 6 --seed 1 "${options[@]}" ;;
+      "$drama,share=0.6" --epochs 6 --seed 1 "${options[@]}"
+    [ -d build/de-accurate-1 ] || "$0" de-accurate
+    congruo train "${german[@]}" "$gum,share=0.3,words=30000" "$onto,words=50000" "$drama,share=0.3" \
+      --from de --teacher build/de-accurate-1 --epochs 4 "${options[@]}" ;;
   en-accurate)
     congruo train "$open" "$written,share=1.3" build/en_gap.conllu,share=0.7 build/en_news.conllu build/en_novels.conllu \
       build/more-en_news.conllu,share=0.6 build/more-en_novels.conllu,words=120000,share=0.6 "$gum,share=1.3" \
       "$onto,share=0.3" "$litbank,share=1.2" --epochs 4 --encoder FacebookAI/roberta-base,layers=10 "${options[@]}" ;;
   de-accurate)
-    congruo train "$open" "$written,share=1.5" "${labelled[@]}" "$gum,share=0.2" "$onto,share=0.7" \
-      "$drama,share=0.6" --epochs 4 --encoder FacebookAI/xlm-roberta-base "${options[@]}" ;;
+    german+=("$gum,share=0.2" "$onto,share=0.7" "$drama,share=0.5")
+    congruo train "${german[@]}" --epochs 4 --encoder FacebookAI/xlm-roberta-base,layers=10 "${options[@]}" \
+      -o build/de-accurate-1
+    congruo train "${german[@]}" --from build/de-accurate-1 --networks 2 --epochs 3 "${options[@]}" ;;
   en-large)
     congruo train "$open" "$written,share=1.3" "${labelled[@]}" "$gum,share=1.3" "$onto,share=0.3" \
       "$litbank" --epochs 5 --encoder FacebookAI/roberta-large "${options[@]}" ;;
