@@ -21,12 +21,18 @@ class NoPredicatives(Rule):
     def excludes(self, markable: Markable) -> bool:
         if not markable.describes or markable.head.child("relcl"):
             return False
+        if markable.set_off and markable.determiner == "none" and _follows_a_cry(markable.head):
+            return False  # Du bist gerecht, o König.
         siblings = markable.head.head.children if markable.head.head else []
         fronted = any(
             other.index > markable.right and (other.rel == "subj" or _is_named_predicate(other))
             for other in siblings
         )
         return not (fronted and markable.determiner in ("definite", "possessive", "demonstrative"))
+
+
+def _follows_a_cry(token: Token) -> bool:
+    return any(child.pos == "INTJ" for child in token.children)
 
 
 def _is_named_predicate(token: Token) -> bool:
