@@ -140,3 +140,8 @@ def test_forms_of_address(lang, text, called):
 def test_the_one_who_is_quoted_speaks(lang, text, speaker):
     assert [subject for _, subject in turns(lang, text)] == [speaker]
     assert {v.speaker.text for v in analysed(lang, text).voices if v.speaker} <= {speaker}
+
+
+def test_a_word_that_the_lexicon_lacks_is_called_on_after_o():
+    (turn,) = analysed("de", "„Höre mich an, o Scheik!“ rief der Sklave.").dialogue.turns
+    assert [markable.text for markable in turn.called] == ["Scheik"]

@@ -23,20 +23,22 @@ class NoPredicatives(Rule):
             return False
         if markable.set_off and markable.determiner == "none" and _follows_a_cry(markable.head):
             return False  # Du bist gerecht, o König.
-        siblings = markable.head.head.children if markable.head.head else []
-        fronted = any(
-            other.index > markable.right and (other.rel == "subj" or _is_named_predicate(other))
-            for other in siblings
-        )
-        return not (fronted and markable.determiner in ("definite", "possessive", "demonstrative"))
+        definite = markable.determiner in ("definite", "possessive", "demonstrative")
+        return not (definite and _precedes_subject(markable))
 
 
 def _follows_a_cry(token: Token) -> bool:
     return any(child.pos == "INTJ" for child in token.children)
 
 
-def _is_named_predicate(token: Token) -> bool:
-    return token.rel == "pred" and token.pos == "PROPN"
+def _precedes_subject(predicate: Markable) -> bool:
+    """The parser can take a name in the subject's place for a second predicate."""
+    verb = predicate.head.head
+    return verb is not None and any(
+        child.rel == "subj" or (child.rel, child.pos) == ("pred", "PROPN")
+        for child in verb.children
+        if child.index > predicate.right
+    )
 
 
 class NoCompoundParts(Rule):
