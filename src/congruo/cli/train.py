@@ -70,7 +70,11 @@ def train(
     ] = None,
     start: Annotated[
         str | None,
-        typer.Option("--from", help="A model to adapt, by name or folder, instead of a new one."),
+        typer.Option(
+            "--from",
+            help="A model to adapt, by name or folder, instead of a new one. "
+            "MODEL,rank=16 trains its encoder too.",
+        ),
     ] = None,
     test: Annotated[
         list[str] | None, typer.Option(help="Like --dev, but only scored: nothing is tuned on it.")
@@ -94,11 +98,11 @@ def train(
         raise CongruoError("With --from, that model settles the encoder and the preset.")
     if teacher and preset == "paper":
         raise CongruoError("Only a network learns from a --teacher, and the preset paper has none.")
-    encoder, sizes = _encoder_options(encoder) if encoder else (None, {})
-    if sizes.get("rank") and networks > 1:
-        raise CongruoError(
-            "An encoder with a rank trains with one network, so leave out --networks."
-        )
+    sizes: dict[str, int] = {}
+    if encoder:
+        encoder, sizes = _with_sizes(encoder, "encoder", "layers", "rank")
+    if start:
+        start, sizes = _with_sizes(start, "model", "rank")
     base = load_model(start) if start else None
     lang = lang or (base.lang if base else None)
     check_replaceable(output)
@@ -144,8 +148,8 @@ def train(
     print(f"Wrote {output}")
 
 
-def _encoder_options(spec: str) -> tuple[str, dict[str, int]]:
-    name, options = _split(spec, "encoder", "layers", "rank")
+def _with_sizes(spec: str, owner: str, *keys: str) -> tuple[str, dict[str, int]]:
+    name, options = _split(spec, owner, *keys)
     for key, value in options.items():
         if not (value.isdecimal() and 0 < int(value) <= _LARGEST_SIZE):
             raise CongruoError(f"In {spec}, {key} is no whole number from 1 to {_LARGEST_SIZE}.")

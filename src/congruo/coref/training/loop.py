@@ -24,7 +24,6 @@ from congruo.coref.training.torch_backend import TorchBackend
 from congruo.coref.training.torch_encoder import TorchEncoder
 
 AVERAGING = 0.997  # the weights that are kept are a running mean
-ADAPTING = 0.2  # the share of the learning rate that a trained network goes on with
 HIDE_LAYOUT = 0.25  # share of steps without line breaks, which many corpora lack
 HIDE_SPECIFIC = 0.3  # share of steps without language-specific symbols, given two languages
 HIDE_WORDS = 0.2  # share of words taken as unknown
@@ -61,10 +60,11 @@ def fit(
     with backend.computing():  # makes the layers
         total_loss(network, encoder, plan[0][1], plan[0][1].inputs, plan[0][0].setting, random)
     parameters = backend.parameters() | (encoder.parameters if encoder else {})
-    if run.start:
-        for name, weight in parameters.items():
-            weight.detach().copy_(torch.from_numpy(run.start[name]))
-    weights, optimiser = list(parameters.values()), Optimiser(parameters, backend.precision)
+    trained = {name: run.start[name] for name in backend.parameters()} if run.start else {}
+    for name, array in trained.items():
+        parameters[name].detach().copy_(torch.from_numpy(array))
+    weights = list(parameters.values())
+    optimiser = Optimiser(parameters, backend.precision, trained)
     averages = [weight.detach().clone() for weight in weights]
     bilingual = len({source.setting[-1] for source in sources}) > 1
     state = [*weights, *averages, *optimiser.moments]
@@ -77,7 +77,7 @@ def fit(
         torch.autograd.backward(loss)
         torch.nn.utils.clip_grad_norm_(weights, 1.0)
         warm, left = min(1, step / min(100, len(plan) / 10)), 1 - step / len(plan)
-        optimiser.step(step, warm * (0.05 + 0.95 * left) * (ADAPTING if run.start else 1))
+        optimiser.step(step, warm * (0.05 + 0.95 * left))
         for average, weight in zip(averages, weights, strict=True):
             average.lerp_(weight.detach(), max(1 - AVERAGING, 9 / (step + 8)))
         checkpoint.save(step, last=step == len(plan))

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 
 import torch
 
@@ -10,6 +10,7 @@ from congruo.coref.scorers.neural.encoder.adapter import PREFIX
 
 ADAM_RATE, MATRIX_RATE = 8e-3, 7e-3  # chosen on en_open's dev set
 ADAPTER_RATE = 5e-4  # not tuned
+ADAPTING = 0.2  # the share of the learning rate that a trained network goes on with
 WEIGHT_DECAY = 0.2
 _MOMENTUM, _SECOND_MOMENT = 0.9, 0.99
 # A polynomial whose repeated use takes all singular values close to 1 (Jordan and others, 2024).
@@ -17,16 +18,19 @@ _POLYNOMIAL, _ROUNDS = (3.4445, -4.7750, 2.0315), 5
 
 
 class Optimiser:
-    """`moments` is all the state that it has."""
+    """`moments` is all the state that it has. The `trained` parameters go on more slowly."""
 
     def __init__(
-        self, parameters: Mapping[str, torch.nn.Parameter], precision: torch.dtype
+        self,
+        parameters: Mapping[str, torch.nn.Parameter],
+        precision: torch.dtype,
+        trained: Container[str] = (),
     ) -> None:
         self._precision = precision
         self._parts = [
             (
                 weight,
-                _rate(name, weight),
+                _rate(name, weight) * (ADAPTING if name in trained else 1),
                 torch.zeros_like(weight),
                 None if _is_matrix(name, weight) else torch.zeros_like(weight),
             )

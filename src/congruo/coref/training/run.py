@@ -60,6 +60,10 @@ def train(corpora: Sequence[Corpus], lang: str, recipe: Recipe, report: Report) 
         raise CongruoError(f"Only a network for {lang} can be adapted to corpora in {lang}.")
     if recipe.base and recipe.kept:
         _check_addition(recipe.base, corpora, recipe.networks)
+    if recipe.base and recipe.rank and (not recipe.base.encoder or recipe.base.encoder.rank):
+        raise CongruoError("A rank is for a model that has an encoder, and no adapter yet.")
+    if recipe.rank and max(recipe.networks, len(recipe.base.networks) if recipe.base else 1) > 1:
+        raise CongruoError("An encoder with a rank trains with one network, and no more.")
     require_extra("train", "Training", "torch")
     model, sources = prepare(corpora, lang, recipe, report)
     return fitted(model, sources, recipe, report)
@@ -89,6 +93,8 @@ def prepare(
     training = {"corpora": data, "epochs": recipe.epochs, "seed": recipe.seed}
     if recipe.base:
         model = _continued(recipe.base, corpora, training)
+        if model.encoder and recipe.rank:
+            model = replace(model, encoder=replace(model.encoder, rank=recipe.rank))
     else:
         model = _untrained(corpora, texts, lang, recipe, training)
     scales = _scales(model, corpora, texts, recipe.checkpoints)

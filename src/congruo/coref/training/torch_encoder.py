@@ -1,6 +1,6 @@
 """An encoder on PyTorch, whose adapter trains along with the network.
 
-It works out what `Context` does, with gradients, and for all of a step's windows at once.
+It works out what `Context` does, with gradients.
 """
 
 from __future__ import annotations
@@ -13,7 +13,6 @@ import torch
 from numpy.typing import NDArray
 from torch import Tensor, nn
 from torch.nn import functional
-from torch.nn.attention import SDPBackend, sdpa_kernel
 
 from congruo.coref.scorers.neural.encoder.adapter import MATRICES, factor_names
 from congruo.coref.scorers.neural.encoder.context import VECTOR_STEPS, Encoder
@@ -23,12 +22,13 @@ from congruo.coref.training.torch_backend import TorchBackend
 
 DROPOUT = 0.1
 _NORMS = ("attention.output.LayerNorm", "output.LayerNorm")
-# Not cuDNN's, which compiles anew for each size.
-_ATTENTION = [SDPBackend.FLASH_ATTENTION, SDPBackend.EFFICIENT_ATTENTION, SDPBackend.MATH]
 
 
 class TorchEncoder:
-    """The pretrained weights stay as they are. `parameters` are the adapter's."""
+    """The pretrained weights stay as they are. `parameters` are the adapter's.
+
+    It is zero below the first layer that the network reads, so gradients stop there.
+    """
 
     def __init__(self, encoder: Encoder, ops: TorchBackend) -> None:
         self.encoder, self.ops, self._source = encoder, ops, encoder.load()
@@ -42,11 +42,13 @@ class TorchEncoder:
             for part in (*MATRICES, *_NORMS)
             for name in (f"{part}.weight", f"{part}.bias")
         }
+        self._lowest = min(map(min, encoder.groups)) - 1
         self.parameters: dict[str, nn.Parameter] = {}
         for matrix in MATRICES:
             layers, outputs, inputs = self._fixed[f"{matrix}.weight"].shape
             up = torch.zeros(layers, outputs, encoder.rank)
             down = torch.randn(layers, encoder.rank, inputs) / inputs**0.5
+            down[: self._lowest] = 0
             for name, factor in zip(factor_names(matrix), (up, down), strict=True):
                 self.parameters[name] = nn.Parameter(factor.to(ops.device))
 
@@ -75,6 +77,15 @@ class TorchEncoder:
 
     def read(self, windows: Sequence[Window], markables: int) -> tuple[Tensor, Tensor]:
         """The vectors and the attention of one `Excerpt` for all these windows."""
+        if self.ops.device == "cuda":
+            return self._read_together(windows, markables)
+        # A CPU gains nothing from a batch, and would pay for its padding.
+        vectors, attention = zip(
+            *(self._read_together([window], markables) for window in windows), strict=True
+        )
+        return torch.cat(vectors), torch.stack(attention).sum(0)
+
+    def _read_together(self, windows: Sequence[Window], markables: int) -> tuple[Tensor, Tensor]:
         ops, ends = self.ops, self._source.ends
         pieces = ops.tensor(_padded([[ends[0], *w.pieces, ends[1]] for w in windows], -1))
         states, queries, keys = zip(*self._layers(pieces), strict=True)
@@ -97,13 +108,15 @@ class TorchEncoder:
 
     def _layers(self, pieces: Tensor) -> Iterator[tuple[Tensor, Tensor, Tensor]]:
         """Each layer's states, and its queries and keys: windows x heads x pieces x width."""
-        weights = {name: stack.unbind() for name, stack in (self._fixed | self._changed()).items()}
+        weights = {name: stack.unbind() for name, stack in (self._fixed | self.parameters).items()}
         heads, epsilon = self._source.heads, self._source.config["layer_norm_eps"]
 
         def linear(name: str, layer: int, x: Tensor) -> Tensor:
-            return functional.linear(
-                x, *(weights[f"{name}.{p}"][layer] for p in ("weight", "bias"))
-            )
+            y = functional.linear(x, *(weights[f"{name}.{p}"][layer] for p in ("weight", "bias")))
+            if layer < self._lowest:
+                return y
+            up, down = (weights[factor][layer] for factor in factor_names(name))
+            return y + functional.linear(functional.linear(x, down), up)
 
         def output(name: str, layer: int, x: Tensor, inner: Tensor) -> Tensor:
             x = x + self.ops.dropout(linear(f"{name}.dense", layer, inner), DROPOUT)
@@ -121,18 +134,11 @@ class TorchEncoder:
                 linear(name, layer, seen).view(*pieces.shape, heads, -1).transpose(1, 2)
                 for name in MATRICES[:3]
             )
-            with sdpa_kernel(_ATTENTION):
-                mixed = functional.scaled_dot_product_attention(query, key, value, mask)
+            # Written out, since PyTorch's own takes twice as long for 16-bit floats on a CPU.
+            mixed = ((query * query.shape[-1] ** -0.5) @ key.mT).add_(mask).softmax(-1) @ value
             x = output("attention.output", layer, x, mixed.transpose(1, 2).flatten(2))
             x = output("output", layer, x, functional.gelu(linear("intermediate.dense", layer, x)))
             yield x, query, key
-
-    def _changed(self) -> dict[str, Tensor]:
-        changed = {}
-        for matrix in MATRICES:
-            up, down = (self.parameters[name] for name in factor_names(matrix))
-            changed[f"{matrix}.weight"] = torch.baddbmm(self._fixed[f"{matrix}.weight"], up, down)
-        return changed
 
     def _attention(
         self, queries: Sequence[Tensor], keys: Sequence[Tensor], pieces: Tensor

@@ -113,13 +113,48 @@ def test_a_model_keeps_its_adapter_also_when_it_is_adapted(tiny, run, corpus, tm
         congruo.load(tmp_path / "a")
 
 
+def test_a_trained_model_can_get_an_adapter_once(tiny, run, corpus, tmp_path):
+    frozen, adapted = tmp_path / "frozen", tmp_path / "adapted"
+    assert run("train", corpus, "--encoder", tiny[0], "--epochs", 6, "-o", frozen)[0] == 0
+    assert run("train", corpus, "--from", f"{frozen},rank=2", "--epochs", 2, "-o", adapted)[0] == 0
+    before, after = load_model(frozen).encoder, load_model(adapted).encoder
+    assert replace(after, rank=0, adapter=before.adapter) == before
+    assert all(factor.any() for factor in after.adapter.factors.values())
+    resolved = congruo.load(adapted)("Mary bought a car. Someone was happy.")
+    assert chains(resolved) == [["Mary", "Someone"]]
+
+    code, _, error = run("train", corpus, "--from", f"{adapted},rank=2", "-o", tmp_path / "again")
+    assert code != 0
+    assert "no adapter yet" in error
+
+
+def test_layers_below_those_that_the_network_reads_stay_as_they_are(tiny, corpus):
+    from congruo.coref.training.torch_backend import TorchBackend
+    from congruo.coref.training.torch_encoder import TorchEncoder
+
+    english, fingerprint = LANGUAGES["en"], load_transformer(tiny[0], 3).fingerprint
+    (text,) = annotate(read_conllu(corpus)[0], english, english.lexicon, False)
+    encoder = Encoder(tiny[0], 3, [5, 11], fingerprint, groups=[[2], [3]], window=510, rank=2)
+    trained = TorchEncoder(encoder, ops := TorchBackend(1, np.random.default_rng(0)))
+    with ops.computing():
+        vectors, _ = trained.read(
+            list(encoder.windows(text.analysis)), len(text.analysis.markables)
+        )
+    vectors[:, 0].sum().backward()
+    for up, down in (map(trained.parameters.get, factor_names(matrix)) for matrix in MATRICES):
+        assert not down[0].any()
+        assert [bool(layer.any()) for layer in up.grad[:2]] == [False, True]
+
+
 @pytest.mark.parametrize(
     ("options", "cause"),
     [
         (["--encoder", "x,rank=0"], "rank is no whole number"),
         (["--encoder", "x,layers=many"], "layers is no whole number"),
         (["--encoder", "x,depth=2"], "encoder option"),
-        (["--encoder", "x,rank=2", "--networks", 2], "leave out --networks"),
+        (["--encoder", "x,rank=2", "--networks", 2], "trains with one network"),
+        (["--from", "en,rank=2"], "a model that has an encoder"),
+        (["--from", "en,layers=2"], "model option"),
     ],
 )
 def test_wrong_options_are_refused_at_once(run, corpus, tmp_path, options, cause):
