@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import replace
 
+import numpy as np
+
 from congruo.coref.decoding.evidence import Evidence
 from congruo.coref.decoding.memory import recall
 from congruo.coref.decoding.settling import Options, Settlement, partition, settle
@@ -12,8 +14,8 @@ from congruo.coref.decoding.speakers.attribution import attribute, quotations
 from congruo.coref.decoding.speakers.classifier import Weights
 from congruo.coref.decoding.verdicts import Verdict
 from congruo.coref.mentions.turns import Turn
-from congruo.coref.rules.base import Rule
-from congruo.coref.rules.turns import Attributed, FollowsTurns, Provisional
+from congruo.coref.rules.base import Mask, Rule
+from congruo.coref.rules.turns import Attributed, FollowsTurns, Provisional, TurnAddressee
 
 
 def decide(evidence: Evidence, options: Options, weights: Weights | None = None) -> Settlement:
@@ -31,7 +33,7 @@ def decide(evidence: Evidence, options: Options, weights: Weights | None = None)
             (clusters, corrections.speakers, corrections.must_link),
             lambda: attribute(evidence, clusters, corrections, weights, options.memory),
         )
-        informed = evidence.but(verdicts=_informed(evidence, attributed))
+        informed = evidence.but(verdicts=_informed(evidence, attributed, clusters))
         settled = settle(informed, options)
         settled.verdicts = informed.verdicts
     else:
@@ -51,7 +53,9 @@ def draft(evidence: Evidence, options: Options) -> list[list[int]]:
     return partition(evidence.but(admitted=admitted), quick, with_links=False).clusters
 
 
-def _informed(evidence: Evidence, attributed: Sequence[Attributed]) -> list[Verdict]:
+def _informed(
+    evidence: Evidence, attributed: Sequence[Attributed], clusters: list[list[int]]
+) -> list[Verdict]:
     """The verdicts with the links that follow from the turns, and without any that differ."""
     dialogue = evidence.analysis.dialogue
     followed: dict[Rule, dict[tuple[int, int], float]] = {}
@@ -72,13 +76,33 @@ def _informed(evidence: Evidence, attributed: Sequence[Attributed]) -> list[Verd
     verdicts = []
     for verdict in evidence.verdicts:
         if (own := followed.get(verdict.rule)) is not None:
-            verdicts.append(verdict._replace(links=list(own), confidences=own))
+            hears = isinstance(verdict.rule, TurnAddressee)
+            banned = _said_to_oneself(evidence, attributed, clusters) if hears else None
+            verdicts.append(verdict._replace(links=list(own), banned=banned, confidences=own))
         elif isinstance(verdict.rule, Provisional):
             links = [(a, b) for a, b in verdict.links if target.get(a, b) == b]
             verdicts.append(verdict._replace(links=links))
         else:
             verdicts.append(verdict)
     return verdicts
+
+
+def _said_to_oneself(
+    evidence: Evidence, attributed: Sequence[Attributed], clusters: list[list[int]]
+) -> Mask:
+    """The model's links between a *you* without an addressee and the one who probably says it."""
+    candidates = evidence.scores.antecedents.candidates
+    entity, said_by = np.arange(len(candidates)), np.full(len(candidates), -1)
+    for cluster in clusters:
+        entity[cluster] = cluster[0]
+    for turn, speaker, addressee, identity in attributed:
+        selves, hearers = ([m.index for m in words] for words in (turn.selves, turn.hearers))
+        if addressee:
+            entity[hearers] = entity[addressee.mention.index]
+        if (role := identity or speaker) and role.confidence > 0.5:
+            entity[selves] = entity[role.mention.index]
+            said_by[hearers] = -1 if addressee else entity[role.mention.index]
+    return (said_by[:, None] == entity[candidates]) | (entity[:, None] == said_by[candidates])
 
 
 def _means_anyone(turn: Turn, evidence: Evidence) -> bool:

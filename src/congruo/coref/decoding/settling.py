@@ -96,6 +96,7 @@ def partition(evidence: Evidence, options: Options, with_links: bool = True) -> 
     inputs: object = (
         admitted.tobytes(),
         [(v.rule, v.links, v.confidences) for v in evidence.verdicts],
+        [v.banned.tobytes() for v in evidence.verdicts if v.banned is not None],
     )
     proposal = recall(
         memory, "propose", inputs, partial(propose, evidence, evidence.verdicts, admitted, memory)

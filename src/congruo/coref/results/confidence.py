@@ -65,7 +65,7 @@ def _model_guesses(evidence: Evidence, settled: Settlement) -> dict[int, dict[in
     if not isinstance(ranking, Ranking):
         return guesses
     possible = settled.admitted[ranking.candidates] & (ranking.candidates >= 0)
-    for verdict in evidence.verdicts:
+    for verdict in settled.verdicts or evidence.verdicts:
         if verdict.banned is not None and not verdict.rule.spares_favourite:
             possible &= ~verdict.banned
     shares = probabilities(np.where(possible, ranking.odds, np.float32(IMPOSSIBLE)))

@@ -109,6 +109,16 @@ def test_a_you_that_nobody_hears_has_no_addressee():
     assert people(document) == [("Ana Ruiz",)]
 
 
+@pytest.mark.parametrize("link", [("You", "I"), ("You", "Tom"), ("You", "He"), ("his", "You")])
+def test_a_you_that_nobody_hears_is_not_its_speaker(link):
+    text = 'Tom rose. He sighed. "I give up," he said. "You decide." He took his hat.'
+    links = {("He", "Tom"): 0.4, ("he", "He"): 0.9, ("his", "He"): 0.3} | {link: 0.55}
+    assert scripted("en", links, disable=RULES)(text).explain(*link).same
+    document = scripted("en", links)(text)
+    assert people(document) == [("Tom",), ("Tom",)]
+    assert not document.explain(*link).same
+
+
 def test_a_quotation_with_nobody_around_has_no_speaker():
     for text in ('"Hello!"', '"It rains." The roof leaked.'):
         (quotation,) = scripted("en")(text).quotations
