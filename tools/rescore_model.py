@@ -1,8 +1,9 @@
 """Measure a model again after a change to the rules, and rewrite its card. The weights stay.
 
-    python tools/rescore_model.py MODEL_FOLDER
+    python tools/rescore_model.py MODEL_FOLDER [--search]
 
 The files to tune on, to score on and to describe it are those of the command in the card.
+The thresholds stay too, unless --search is given: F1 is so flat around them that noise moves them.
 """
 
 from __future__ import annotations
@@ -35,7 +36,7 @@ tuning, testing = (
     ]
     for wanted in ("--dev", "--test")
 )
-results = measure(model, tuning, testing)
+results = measure(model, tuning, testing, search="--search" in sys.argv)
 probes = {"--gap": bias.gap_summary, "--winobias": bias.winobias_summary}
 notes = [probes[flag](Resolver(model), Path(path)) for flag, path in options if flag in probes]
 model.save(folder, card.write_card(folder.name, model, description, results, notes, command))

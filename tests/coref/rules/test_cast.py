@@ -70,6 +70,20 @@ def test_the_model_cannot_join_two_people(lang, marked, link):
     assert_holds(lang, marked, {link: 0.95})
 
 
+@pytest.mark.parametrize(
+    ("name", "marked"),
+    [
+        ("Falk", "[a:Jo Falk] kam. [a:Falk] lachte, denn [a:er] gewann. Dann ging [b:sie] heim."),
+        ("Falk", "[a:Jo Falk] kam. [a:Falk] nahm [a:seinen] Hut. Dann fiel [b:ihr] Korb um."),
+        ("Lieschen", "[a:Lieschen] nahm [a:seinen] Korb. Dann ging [a:sie] heim."),
+        ("Kassel", "[a:Kassel] hat [a:seinen] Markt. Die Stadt verlor [a:ihr] Recht."),
+    ],
+)
+def test_one_with_a_name_has_pronouns_of_one_sex_unless_it_is_neuter(name, marked):
+    chances = {"er": 0.9, "seinen": 0.9, "sie": 0.7, "ihr": 0.7}
+    assert_holds("de", marked, {(pronoun, name): share for pronoun, share in chances.items()})
+
+
 def test_the_mr_of_a_family_is_not_the_son():
     assert_holds(
         "en",

@@ -73,6 +73,7 @@ class People:
     kin: Mapping[str, Kin] = MappingProxyType({})
     nicknames: Mapping[str, frozenset[str]] = MappingProxyType({})
     pet_endings: tuple[str, ...] = ()  # these make a pet name of a first name's beginning
+    neuter_endings: tuple[str, ...] = ()  # these make a name's grammatical gender neuter
     case_endings: tuple[str, ...] = ()  # of a name, longest first
     ages: Mapping[str, str] = MappingProxyType({})  # a word beside a name -> "old" or "young"
     households: frozenset[str] = frozenset()  # before a surname, these make it a family's

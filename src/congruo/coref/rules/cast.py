@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from itertools import chain, product
+from typing import NamedTuple
 
 import numpy as np
 
@@ -64,22 +65,37 @@ class Characters(Constraint[Markable, set[Figure]]):
         return larger
 
 
-class Sexes(Constraint[Markable, tuple[int, int]]):
+class _Sexed(NamedTuple):
+    possible: int = HUMAN  # the sexes that the names and nouns leave open
+    shown: int = 0  # those that pronouns show
+    personal: int = 0  # those that they show if they stand for a person
+    named: bool = False
+
+
+class Sexes(Constraint[Markable, _Sexed]):
     """A man is no woman: *der Schulze* and *die Schulze*, *the servant's son* and *the countess*.
 
-    A summary has the sexes that the names and nouns leave open, and those that pronouns show.
+    Nor is anyone with a name both *er* and *sie*, or the owner of both *sein* and *ihr*.
     """
 
     def __init__(self, analysis: Analysis) -> None:
         self._cast, self._people = casting(analysis), analysis.language.people
 
-    def summarise(self, mention: Markable) -> tuple[int, int] | None:
+    def summarise(self, mention: Markable) -> _Sexed | None:
         if mention.pronoun is None:
-            sex = self._sex(mention)
-            return None if sex == HUMAN else (sex, 0)
+            sex, named = self._sex(mention), self._is_named(mention)
+            return _Sexed(sex, named=named) if named or sex != HUMAN else None
         shown = mention.readings & HUMAN
-        sure = mention.person == 3 and not mention.readings & NEUTER
-        return (HUMAN, shown) if sure and shown in (MASCULINE, FEMININE) else None
+        if mention.person != 3 or shown not in (MASCULINE, FEMININE):
+            return None
+        sure = not mention.readings & NEUTER
+        return _Sexed(HUMAN, shown * sure, shown * (mention.kind != "relative"))
+
+    def _is_named(self, mention: Markable) -> bool:
+        """Not if the name is neuter: *Lieschen nahm seinen Korb, und sie ging*."""
+        forms = figure.forms if (figure := self._cast.of.get(mention)) else ()
+        words = [word for form in forms for word in form.words]
+        return bool(words) and not any(w.endswith(self._people.neuter_endings) for w in words)
 
     def _sex(self, mention: Markable) -> int:
         if (figure := self._cast.of.get(mention)) and figure.forms:
@@ -96,12 +112,17 @@ class Sexes(Constraint[Markable, tuple[int, int]]):
         male, female = traits["male"] >= _SURE, traits["female"] >= _SURE
         return MASCULINE if male else FEMININE if female else HUMAN
 
-    def allows(self, first: tuple[int, int], second: tuple[int, int]) -> bool:
-        possible, shown = self.merge(first, second)
-        return bool(possible) and not shown & ~possible
+    def allows(self, first: _Sexed, second: _Sexed) -> bool:
+        possible, shown, personal, named = self.merge(first, second)
+        return bool(possible) and not shown & ~possible and not (named and personal == HUMAN)
 
-    def merge(self, larger: tuple[int, int], smaller: tuple[int, int]) -> tuple[int, int]:
-        return larger[0] & smaller[0], larger[1] | smaller[1]
+    def merge(self, larger: _Sexed, smaller: _Sexed) -> _Sexed:
+        return _Sexed(
+            larger.possible & smaller.possible,
+            larger.shown | smaller.shown,
+            larger.personal | smaller.personal,
+            larger.named or smaller.named,
+        )
 
 
 class Relatives(Rule):

@@ -84,10 +84,12 @@ def _f1(counts: NDArray[np.float64]) -> float:
     return 100 * scoring.summarise([counts.sum(axis=0)] if len(counts) else [])["conll"].f1
 
 
-def measure(model: Model, tuning: Sequence[Keyed], testing: Sequence[Keyed] = ()) -> list[Result]:
+def measure(
+    model: Model, tuning: Sequence[Keyed], testing: Sequence[Keyed] = (), search: bool = True
+) -> list[Result]:
     """Set each scheme's threshold and calibration on some corpora, and score it on others too.
 
-    The results have uncalibrated links.
+    Without `search`, the thresholds stay. The results have uncalibrated links.
     """
     inherited, model.calibration = model.calibration, {}
     held_out = [HeldOut(model, *keyed) for keyed in tuning]
@@ -95,7 +97,7 @@ def measure(model: Model, tuning: Sequence[Keyed], testing: Sequence[Keyed] = ()
     for corpus, keys in tuning:
         words[corpus.scheme] += sum(len(key.nodes) for key in keys)
     tunable = [s for s, size in words.items() if size >= _FEWEST_WORDS and not model.neighbours]
-    for scheme in tunable:
+    for scheme in tunable if search else ():
         _set_threshold(model, scheme, [own for own in held_out if own.corpus.scheme == scheme])
     results = [own.result()._replace(tuned=own.corpus.scheme in tunable) for own in held_out]
     untuned = [HeldOut(model, *keyed).result()._replace(tuned=False) for keyed in testing]

@@ -107,6 +107,7 @@ class GermanPeople(People):
     )
     nicknames = short_forms(_NICKNAMES)
     pet_endings = ("chen", "lein", "erl", "el", "le", "li")
+    neuter_endings = ("chen", "lein")
     case_endings = ("ens", "ns", "en", "s", "n")
     family_ending = "s"
     family_articles = frozenset({"die", "den"})
