@@ -14,9 +14,7 @@ mkdir -p build
 written=build/written-$lang.conllu
 [ -f "$written" ] || python tools/brackets_to_conllu.py "$lang" "$written" models/data/written/"$lang"/*.txt
 labelled=()
-folders=(labels)
-case "$name" in en | en-accurate | de*) folders+=(more-labels) ;; esac
-for folder in "${folders[@]}"; do
+for folder in labels more-labels; do
   for labels in "models/data/$folder/$lang"_*.jsonl; do
     texts=$(basename "$labels" .jsonl)
     corpus=build/${folder%labels}$texts.conllu
@@ -70,12 +68,19 @@ case "$name" in
       -o build/de-accurate-1
     congruo train "${german[@]}" --from build/de-accurate-1 --networks 2 --epochs 3 "${options[@]}" ;;
   en-large)
-    congruo train "$open" "$written,share=1.3" "${labelled[@]}" "$gum,share=1.3" "$onto,share=0.3" \
-      "$litbank" --epochs 5 --encoder FacebookAI/roberta-large "${options[@]}" ;;
+    congruo train "$open" "$written,share=1.3" build/en_news.conllu build/en_novels.conllu "$gum,share=1.3" \
+      "$onto,share=0.3" "$litbank" --epochs 5 --encoder FacebookAI/roberta-large "${options[@]}"
+    samples=(build/more-en_news.conllu,words=40000 build/en_gap.conllu,words=20000)
+    congruo train "$open,words=120000" "$written,words=30000" "${samples[@]}" "$gum,share=2" "$onto,words=20000" \
+      "$litbank,words=110000" --from en-large,rank=16 --epochs 1 "${options[@]}"
+    congruo train "$open" "$written" "${samples[@]}" "$gum,share=1.7" "$onto,share=0.3" "$litbank" \
+      --from en-large --networks 2 --epochs 4 "${options[@]}" ;;
   de-large)
     congruo train "$open,words=190000" "$written,share=1.3" "$gum,share=0.2,words=90000" "$onto,share=0.8,words=90000" \
       --epochs 5 --encoder FacebookAI/xlm-roberta-large "${options[@]}"
     congruo train "$open,words=100000" "$written" build/de_novels.conllu build/de_wikinews.conllu \
       build/more-de_wikinews.conllu,words=40000 build/more-de_wikipedia.conllu,words=30000 \
-      --from de-large --epochs 4 "${options[@]}" ;;
+      --from de-large --epochs 4 "${options[@]}"
+    congruo train "${german[@]}" "$gum,words=50000,share=0.5" "$onto,share=0.7" \
+      --from de-large --networks 2 --epochs 4 "${options[@]}" ;;
 esac

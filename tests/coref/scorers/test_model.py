@@ -31,7 +31,8 @@ def test_only_the_unpackaged_models_learned_from_data_that_forbids_commercial_us
 
 def test_the_packaged_models_share_their_lexicons_and_keep_the_wheel_small():
     assert not list(PACKAGED.glob("*/lexicon.npz"))
-    assert sum(path.stat().st_size for path in PACKAGED.parent.rglob("*.npz")) < 75_000_000
+    # The wheel's limit is 80 MB, and all else in it packs into 1 MB.
+    assert sum(path.stat().st_size for path in PACKAGED.parent.rglob("*.npz")) < 78_000_000
 
 
 @pytest.mark.parametrize("name", ["en-accurate", "de-accurate", "en-large", "de-large"])
