@@ -22,25 +22,6 @@ def test_a_name_keeps_a_word_that_looks_like_a_cry():
 
 
 @pytest.mark.parametrize(
-    ("before", "phrase", "after"),
-    [
-        ("Sie prüfte ", "die Vor- und Nachteile", "."),
-        ("Er dankte ", "seinen Schul- und Studienfreunden", "."),
-        ("Am Montag öffnete ", "das von der Stadt und mehreren Vereinen initiierte Haus", "."),
-    ],
-)
-def test_a_noun_keeps_its_article_across_its_attributes(before, phrase, after):
-    found = [markable.text for markable in analysed("de", before + phrase + after).markables]
-    assert phrase in found
-    assert "das" not in found
-
-
-def test_a_relative_pronoun_before_an_attribute_is_no_article():
-    text = "Sie leitet ein Amt, das von der Stadt geplante Projekte prüft."
-    assert ("das", "relative") in [(m.text, m.kind) for m in analysed("de", text).markables]
-
-
-@pytest.mark.parametrize(
     ("text", "name"),
     [
         (

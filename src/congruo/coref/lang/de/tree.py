@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from itertools import pairwise
 
+from congruo.coref.lang.de.attributes import mend_attributes
 from congruo.coref.lang.de.people import GermanPeople
 from congruo.coref.lang.syntax import (
     ARGUMENTS,
@@ -70,37 +70,8 @@ def reshape(tokens: Sequence[Token]) -> None:
         while verb.tag[:2] in ("VA", "VM") and verb.rel != "aux" and (main := _main_verb(verb)):
             promote(main, verb.rel, "aux")
             verb = main
-    for token, following in pairwise(tokens):
-        if token.tag in ("ART", "PRELS", "PIS") and token.rel != "det" and not token.children:
-            _return_article(token, following)
-    for token in tokens:
-        if token.pos == "NOUN":
-            _enclose_attributes(token)
+    mend_attributes(tokens)
     _free_genitive_names(tokens)
-
-
-def _return_article(stray: Token, following: Token) -> None:
-    """In *das von der Stadt gebaute Haus*, the parser can take the far article for a pronoun."""
-    attribute = next((t for t in following.ancestors() if t.tag == "ADJA" or t.pos in VERBS), None)
-    if attribute is None or attribute.tag != "ADJA" or (noun := attribute.head) is None:
-        return
-    bare = noun.pos == "NOUN" and not noun.child("det") and stray.index < attribute.index
-    agrees = stray.morph.get("Number") == noun.morph.get("Number")
-    if bare and agrees and (stray.tag == "ART" or stray.head is noun):
-        if stray.head is noun.head:
-            noun.rel = stray.rel
-        stray.attach(noun, "det")
-        stray.pos, stray.tag = "DET", "ART"
-
-
-def _enclose_attributes(noun: Token) -> None:
-    """What stands between an article and its noun is an attribute: *die Vor- und Nachteile*."""
-    opener = min((c.index for c in noun.children if c.rel in ("det", "poss")), default=noun.index)
-    for child in noun.children:
-        if opener < child.index < noun.index and (
-            child.tag in ("TRUNC", "KON", "ADJA") or (child.dep, child.rel) == ("nk", "other")
-        ):
-            child.rel = "amod"
 
 
 def _free_genitive_names(tokens: Sequence[Token]) -> None:
