@@ -29,6 +29,12 @@ def test_only_the_unpackaged_models_learned_from_data_that_forbids_commercial_us
     assert not any("dev" in file for file in files)
 
 
+@pytest.mark.parametrize("folder", sorted(PACKAGED.iterdir()))
+def test_a_card_has_the_name_that_loads_its_model(folder):
+    card = (folder / "README.md").read_text(encoding="utf-8")
+    assert card.startswith(f"# congruo model `{folder.name}`\n")
+
+
 def test_the_packaged_models_share_their_lexicons_and_keep_the_wheel_small():
     assert not list(PACKAGED.glob("*/lexicon.npz"))
     # The wheel's limit is 80 MB, and all else in it packs into 1 MB.
